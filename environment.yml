@@ -21,6 +21,19 @@ dependencies:
   - scipy>=1.12
   - threadpoolctl>=3.1
   - tqdm>=4.60
+  - filelock>=3.12
+  - ipython>=8
+  - jupyter_core>=5
+  - markupsafe>=2
+  - nbclient>=0.8
+  - nbconvert>=7
+  - nbformat>=5.7
+  - pygments>=2.15
+  - python-dateutil>=2.8
+  - pyyaml>=6
+  - sqlalchemy>=2
+  - tornado>=6.3
+  - traitlets>=5.9
   - pip
   - pip:
       - -e .[test]

@@ -69,7 +69,7 @@ def answers(scene: Scene) -> dict[str, Callable]:
 
 def show(name: str, kind: str, rest: float = live.REST) -> object:
     """Make one of the four things to be timed. This runs in the notebook."""
-    scene = next(scene for scene in explorers.SCENES if scene.name == name)
+    scene = next(scene for scene in explorers.scenes() if scene.name == name)
     live.REST = rest if kind == "stepping" else 3600
     if kind == "interact":
         return through_interact(scene)
@@ -172,7 +172,7 @@ def main() -> None:
         tempfile.TemporaryDirectory() as folder,
         browser.running(Path(folder), {"PYTHONPATH": path}) as lab,
     ):
-        for scene in explorers.SCENES:
+        for scene in explorers.scenes():
             if scene.name in sys.argv[1:] or not sys.argv[1:]:
                 rows(lab, Path(folder), scene)
 

@@ -10,6 +10,7 @@ STUDENT_HALF = (
     "earlier",
     "explorers",
     "guard",
+    "lessons",
     "plots",
     "recorded",
     "structured_qp",

@@ -13,11 +13,13 @@ import pytest
 from nbgrader.api import Gradebook
 
 from course_utils.authoring import editions, folders
-from course_utils.grading import assignment, confinement
+from course_utils.course import notebook as sources
+from course_utils.course.settings import Grader
 from course_utils.grading.grade import grade_folder, own_work_limits
+from course_utils.sandbox import confinement
 
 ROOT = Path(__file__).parents[1]
-NOTEBOOKS = assignment.load(ROOT / "source/optimization")
+NOTEBOOKS = sources.load(ROOT / "source/optimization")
 HOME = {name: notebook for notebook in NOTEBOOKS for name in notebook.exercises}
 SVM = NOTEBOOKS[1]  # The notebook that most tests of the grader use. It has 16 automatic points.
 
@@ -72,6 +74,10 @@ def save(folder, content, name=f"{SVM.name}.ipynb"):
     (folder / name).parent.mkdir(parents=True, exist_ok=True)
     (folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
     return folder / name
+
+
+def limits(**settings):
+    return Grader(unconfined=bool(confinement.missing()), **settings)
 
 
 def grade(folder, stored, notebook=SVM, limits=None):

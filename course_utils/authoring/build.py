@@ -9,24 +9,23 @@ from pathlib import Path
 import nbformat
 import numpy as np
 
-from course_utils import checks, explorers, recorded, reference
+from course_utils import checks, explorers, reference
 from course_utils.authoring import editions, folders
 from course_utils.authoring.likeness import alike
-from course_utils.grading.assignment import CONFIG, NAME
-from course_utils.grading.course import Course
-from course_utils.grading.errors import CourseError
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Assignment
+from course_utils.course.notebook import NAME
+from course_utils.course.settings import CONFIG
 from course_utils.grading.grade import grade_folder, own_work_limits
 
 
-def build(course: Course, check: bool = False) -> str:
+def build(course: Assignment, check: bool = False) -> str:
     """Replace the built files that are stale or, with `check`, fail if any is."""
-    is_checkout = course.root == folders.CHECKOUT
+    is_checkout = course.course.root == folders.CHECKOUT
     with tempfile.TemporaryDirectory() as temporary:
         draft = Path(temporary)
         # First, since the checks and explorers in the notebooks read them.
-        stale = (
-            _update(_recordings(draft / "recorded"), recorded.FOLDER, check) if is_checkout else []
-        )
+        stale = _record(draft / "recorded", check) if is_checkout else []
 
         release, solutions = draft / "release", draft / "solutions"
         for folder, edition in [(release, editions.release), (solutions, editions.solved)]:
@@ -38,11 +37,11 @@ def build(course: Course, check: bool = False) -> str:
             editions.execute(path)
 
         stale += _update(release, course.folder("release"), check)
-        stale += _update(solutions, course.root / "solutions" / NAME, check)
+        stale += _update(solutions, course.course.root / "solutions" / NAME, check)
         for graded in _samples(course, draft / "course"):
             stale += _update(graded, course.folder("autograded", graded.parent.name), check)
 
-    names = "".join(f"\n  {path.relative_to(course.root)}" for path in stale)
+    names = "".join(f"\n  {path.relative_to(course.course.root)}" for path in stale)
     if stale and check:
         raise CourseError(f"These files are stale. Run `optcourse build`.{names}")
     summary = f"The solutions score all {points:g} automatic points, and the stubs none."
@@ -63,15 +62,17 @@ def _update(built: Path, folder: Path, check: bool) -> list[Path]:
     return stale
 
 
-def _recordings(folder: Path) -> Path:
-    folder.mkdir()
+def _record(draft: Path, check: bool) -> list[Path]:
+    stale = []
     for module in (checks, explorers):
-        for name, arrays in module.recordings(vars(reference)).items():
-            np.savez_compressed(folder / f"{name}.npz", **arrays)
-    return folder
+        for file, arrays in module.recordings(vars(reference)).items():
+            (folder := draft / file.parent.name / file.stem).mkdir(parents=True)
+            np.savez_compressed(folder / file.name, **arrays)
+            stale += _update(folder, file.parent, check)
+    return stale
 
 
-def _prove(course: Course, release: Path, solutions: Path) -> float:
+def _prove(course: Assignment, release: Path, solutions: Path) -> float:
     """Return the automatic points, once the solutions have earned all and the stubs none."""
     faults = []
     for folder, should_pass, fault in [
@@ -90,13 +91,13 @@ def _prove(course: Course, release: Path, solutions: Path) -> float:
     return sum(cell.points for notebook in course.notebooks for cell in notebook.having("test"))
 
 
-def _samples(course: Course, root: Path) -> list[Path]:
+def _samples(course: Assignment, root: Path) -> list[Path]:
     """Grade the answers in samples/ with nbgrader's own command, and return the graded folders."""
-    modules = sorted((course.root / "samples").glob("*.py"))
+    modules = sorted((course.course.root / "samples").glob("*.py"))
     if not modules:
         return []
     shutil.copytree(course.folder("source"), root / "source" / NAME)
-    config = (course.root / CONFIG).read_text(encoding="utf-8")
+    config = (course.course.root / CONFIG).read_text(encoding="utf-8")
     config += f"\nc.Grader.unconfined = {own_work_limits().unconfined}\n"
     (root / CONFIG).write_text(config, encoding="utf-8")
     for module in modules:

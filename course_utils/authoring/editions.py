@@ -12,8 +12,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbgrader import preprocessors
 
-from course_utils.grading.assignment import Notebook
-from course_utils.grading.errors import CourseError
+from course_utils.course.errors import CourseError
+from course_utils.course.notebook import Notebook
 
 _MARKERS = re.compile(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?")
 _RUBRIC = re.compile(r"(?ms)^[^\n]*BEGIN MARK SCHEME.*?END MARK SCHEME[^\n]*\n?")

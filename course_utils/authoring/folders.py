@@ -5,8 +5,9 @@ import os
 import shutil
 from pathlib import Path
 
-from course_utils.grading.assignment import CONFIG, NAME
-from course_utils.grading.errors import CourseError
+from course_utils.course.errors import CourseError
+from course_utils.course.notebook import NAME
+from course_utils.course.settings import CONFIG, read_config
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 # A wheel carries the course inside the package. In a checkout it lies beside the package.
@@ -45,8 +46,8 @@ def lab(folder: Path, options: list[str]) -> None:
 
 def init(folder: Path) -> str:
     """Make a course folder that is ready to grade."""
+    from course_utils.course.folder import Course
     from course_utils.grading import gradebook
-    from course_utils.grading.course import Course, read_config
 
     parts = [Path("source", NAME), Path("release", NAME)]
     for part in [Path(CONFIG), *parts]:
@@ -62,11 +63,11 @@ def init(folder: Path) -> str:
 
     # After a typo in the Python file, nbgrader would ignore it and run students' code unconfined.
     # It still reads this twin, whose hooks then stop the command.
-    config = read_config(folder.resolve() / CONFIG)
+    config = read_config(folder.resolve())
     hooks = {section: config[section] for section in ("Autograde", "GenerateFeedback", "ExportApp")}
     (folder / CONFIG).with_suffix(".json").write_text(json.dumps(hooks, indent=2), encoding="utf-8")
 
     course = Course.open(folder)
     with gradebook.opened(course) as book:
-        gradebook.register(book, course.notebooks)
+        gradebook.register(book, course.one())
     return f"{folder} is ready. Change to it, and run `optcourse handout -o handout.zip`."

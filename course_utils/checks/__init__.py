@@ -2,17 +2,18 @@
 
 import sys
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from course_utils import guard, recorded
-from course_utils.checks import descent, lp_svm, qp, scipy_solvers, smooth_svm
+from course_utils import guard, lessons, recorded
 from course_utils.checks.probes import Exercise
 
 __all__ = ["CheckFailed", "begin", "check", "progress", "recordings"]
 
-_NOTEBOOKS = [module.EXERCISES for module in (descent, smooth_svm, lp_svm, qp, scipy_solvers)]
+_NOTEBOOKS = [module.EXERCISES for module in lessons.modules("checks")]
+_RECORDING = Path(__file__).with_name("checks.npz")
 _EXERCISES = {exercise.name: exercise for notebook in _NOTEBOOKS for exercise in notebook}
 
 
@@ -38,7 +39,7 @@ def _failure(exercise: Exercise, function: Callable[..., Any]) -> str:
     """Return the line for a function that fails its check, and nothing for one that passes."""
     name = exercise.name
     try:
-        guard.attempt(lambda: exercise.examine(function, recorded.load("checks")))
+        guard.attempt(lambda: exercise.examine(function, recorded.load(_RECORDING)))
     except guard.NotStarted as stub:
         if stub.function not in (name, "") and stub.function in _EXERCISES:
             return f"○ {name} is waiting for {stub.function}."
@@ -90,9 +91,9 @@ def begin() -> None:
         shell.set_custom_exc((NotImplementedError, guard.NotStarted), waiting)
 
 
-def recordings(functions: Mapping[str, Callable[..., Any]]) -> dict[str, dict[str, Any]]:
+def recordings(functions: Mapping[str, Callable[..., Any]]) -> dict[Path, dict[str, Any]]:
     """Return what the build records for the checks, given right answers by name."""
     arrays: dict[str, Any] = {}
     for name, exercise in _EXERCISES.items():
         arrays |= exercise.record(functions[name])
-    return {"checks": arrays}
+    return {_RECORDING: arrays}

@@ -1,1 +1,1 @@
-"""The instructor half: LMS downloads in, grades and the class report out."""
+"""The commands that `optcourse` shares with nbgrader, and the hooks that put them there."""

@@ -14,9 +14,11 @@ from nbgrader.converters import NbGraderException
 from nbgrader.plugins import ExportPlugin
 
 from course_utils.classroom import commands
-from course_utils.grading.assignment import CONFIG, NAME
-from course_utils.grading.course import Course, read_config
-from course_utils.grading.errors import CourseError
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Course
+from course_utils.course.settings import read_config
+from course_utils.reports import feedback
+from course_utils.reports.export import export_grades
 
 
 def _take_over(converter: Any, command: Callable[[Course], str]) -> None:
@@ -26,12 +28,11 @@ def _take_over(converter: Any, command: Callable[[Course], str]) -> None:
         ours = [
             path
             for path in converter.assignments
-            if NAME in Path(path).relative_to(directory.root).parts
+            if "optimization" in Path(path).relative_to(directory.root).parts
         ]
         try:
             if ours:
-                if (config := Path(directory.root, CONFIG)).exists():
-                    read_config(config)  # nbgrader would go on without it, if it is faulty.
+                read_config(Path(directory.root))  # nbgrader would go on without a faulty one.
                 converter.log.info("%s", command(Course(directory, converter.config)))
         except CourseError as error:
             converter.log.error("%s", error)
@@ -47,28 +48,31 @@ class GradeHook(NotebookExporter):
     def __init__(self, parent: Any, **kwargs: Any) -> None:
         super().__init__(parent=parent, **kwargs)
         _take_over(
-            parent, lambda course: commands.grade(course, feedback=False, force=parent.force)
+            parent,
+            lambda course: commands.grade(course.select(), feedback=False, force=parent.force),
         )
 
 
 class FeedbackHook(HTMLExporter):
     def __init__(self, parent: Any, **kwargs: Any) -> None:
         super().__init__(parent=parent, **kwargs)
-        _take_over(parent, commands.write_feedback)
+        _take_over(parent, lambda course: feedback.write_all(course.one()))
 
 
 class ExportHook(ExportPlugin):
     """`nbgrader export` writes the table of `optcourse export`."""
 
     def export(self, gradebook: Any) -> None:
-        if set(self.assignment or [each.name for each in gradebook.assignments]) - {NAME}:
+        if set(self.assignment or [each.name for each in gradebook.assignments]) - {"optimization"}:
             self.parent.fail(
-                f"This exports {NAME} alone: pass --assignment {NAME}, or for other assignments "
-                "--exporter nbgrader.plugins.CsvExportPlugin."
+                "This exports optimization alone: pass --assignment optimization, or for other "
+                "assignments --exporter nbgrader.plugins.CsvExportPlugin."
             )
         try:
             course = Course(self.parent.coursedir, self.config)
             only = {str(student) for student in self.student}
-            self.log.info("%s", commands.export(course, Path(self.to or "grades.csv"), only=only))
+            self.log.info(
+                "%s", export_grades(course.select(), Path(self.to or "grades.csv"), only=only)
+            )
         except CourseError as error:
             self.parent.fail("%s", error)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -69,8 +70,9 @@ class Scene:
     givens: Mapping[str, Part] = field(default_factory=dict)
 
     @property
-    def stem(self) -> str:
-        return f"explorer_{self.name}"
+    def file(self) -> Path:
+        """The recording, which lies beside the lesson's module."""
+        return Path(self.view.__code__.co_filename).with_name(f"explorer_{self.name}.npz")
 
     @property
     def start(self) -> Position:

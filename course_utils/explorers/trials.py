@@ -34,7 +34,7 @@ class Trials:
         return self._known[problem]
 
     def _run(self, problem: Position) -> tuple[Results, list[guard.Setback]]:
-        expected = {name: grid[problem] for name, grid in recorded.load(self._scene.stem).items()}
+        expected = {name: grid[problem] for name, grid in recorded.load(self._scene.file).items()}
         yours: Arrays = {}
         setbacks: list[guard.Setback] = []
         for name, part in self._scene.parts.items():

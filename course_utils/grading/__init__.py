@@ -1,1 +1,1 @@
-"""The instructor half: from submitted files to grades and feedback."""
+"""From submitted files to results, and those into nbgrader's gradebook."""

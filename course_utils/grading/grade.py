@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from course_utils.grading import confinement, submission
-from course_utils.grading.assignment import Notebook
-from course_utils.grading.errors import CourseError
+from course_utils.course.errors import CourseError
+from course_utils.course.notebook import Notebook
+from course_utils.course.settings import Grader
 from course_utils.grading.judge import Judge
-from course_utils.grading.limits import Limits
-from course_utils.grading.recognition import resembles
-from course_utils.grading.repair import Work, choose, repair
 from course_utils.grading.results import NotebookResult
 from course_utils.grading.session import TooSlow
-from course_utils.grading.student_process import BORROWED
+from course_utils.sandbox import confinement
+from course_utils.sandbox.student_process import BORROWED
+from course_utils.submissions import reading
+from course_utils.submissions.recognition import resembles
+from course_utils.submissions.repair import Work, choose, repair
 
 # Only for telling the instructor: confinement is what makes such code fail.
 _REACHES_OUT = re.compile(
@@ -34,14 +35,14 @@ class Graded:
     details: dict[str, str] = field(default_factory=dict)  # By test cell.
 
 
-def own_work_limits() -> Limits:
+def own_work_limits() -> Grader:
     """Return the limits for code of one's own, which needs no confinement where there is none."""
-    return Limits(unconfined=bool(confinement.missing()))
+    return Grader(unconfined=bool(confinement.missing()))
 
 
-def grade_folder(folder: Path, course: Sequence[Notebook], limits: Limits) -> list[Graded]:
+def grade_folder(folder: Path, course: Sequence[Notebook], limits: Grader) -> list[Graded]:
     """Grade each notebook of the course against what `folder` holds."""
-    found = submission.read(folder, limits)
+    found = reading.read(folder, limits)
     copies: dict[str, list[Work]] = {notebook.name: [] for notebook in course}
     for file in found.notebooks:
         if not (notebooks := resembles(file, course)):
@@ -89,7 +90,7 @@ def _judged(
     course: Sequence[Notebook],
     work: Work,
     modules: dict[str, bytes],
-    limits: Limits,
+    limits: Grader,
 ) -> Graded:
     judge = Judge(notebook, course, work, modules, limits)
     outcomes = judge.run()
@@ -125,7 +126,7 @@ def _judged(
         flags=work.flags,
     )
     outputs = {
-        index: submission.clean(session.outputs.get(index, "") + session.errors.get(index, ""))
+        index: reading.clean(session.outputs.get(index, "") + session.errors.get(index, ""))
         for index in range(len(work.cells))
     }
     return Graded(result, work, outputs, details)

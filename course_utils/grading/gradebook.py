@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 
 from nbformat import from_dict
 from nbgrader import api, utils
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import insert, select
 from sqlalchemy.exc import DatabaseError
 
-from course_utils.grading.assignment import NAME, Notebook
-from course_utils.grading.course import Course
-from course_utils.grading.errors import CourseError
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Assignment, Course
+from course_utils.course.notebook import Notebook
 from course_utils.grading.results import NotebookResult, Result
 
 Key = tuple[str, str]  # A notebook's name and a cell's.
@@ -48,14 +47,14 @@ def opened(course: Course) -> Iterator[api.Gradebook]:
         ) from None
 
 
-def register(book: api.Gradebook, notebooks: tuple[Notebook, ...]) -> None:
+def register(book: api.Gradebook, source: Assignment) -> None:
     """Make the gradebook's cells those of the source, also when there are submissions already."""
-    assignment = book.update_or_create_assignment(NAME)
+    assignment, notebooks = book.update_or_create_assignment(source.name), source.notebooks
     stored = {notebook.name: notebook for notebook in assignment.notebooks}
     if gone := set(stored) - {notebook.name for notebook in notebooks}:
         raise CourseError(
-            f"The gradebook has the notebook {min(gone)}, but source/{NAME} has not. Put it back, "
-            f"or drop all grades with `nbgrader db assignment remove {NAME} --force`."
+            f"The gradebook has the notebook {min(gone)}, but source/{source.name} has not. "
+            f"Put it back, or drop all grades with `nbgrader db assignment remove {source.name} --force`."
         )
     for notebook in notebooks:
         row = stored.get(notebook.name) or api.Notebook(name=notebook.name, assignment=assignment)
@@ -106,14 +105,14 @@ def auto_scores(notebook: Notebook, result: NotebookResult) -> dict[str, float |
 
 def record(
     book: api.Gradebook,
-    course: Course,
+    course: Assignment,
     student: str,
     result: Result,
     previous: Result | None,
     timestamp: datetime | None,
 ) -> None:
     """Write one student's scores in one transaction. Fill in `changed` on the way."""
-    assignment = book.find_assignment(NAME)
+    assignment = book.find_assignment(course.name)
     person = book.db.get(api.Student, student) or api.Student(id=student)
     submission = next((s for s in person.submissions if s.assignment is assignment), None)
     book.db.add(
@@ -188,21 +187,7 @@ def _record_notebook(
         row.flagged = bool(found.flags or found.unreadable)
 
 
-def apply_late_penalties(book: api.Gradebook, course: Course) -> None:
-    """Ask nbgrader's late-submission plugin, for everyone: due dates and marks may have changed."""
-    penalties = AssignLatePenalties(config=course.config)
-    penalties.init_plugin()
-    for submission in book.assignment_submissions(NAME):
-        late = submission.total_seconds_late
-        for row in submission.notebooks:
-            penalty = late and penalties.plugin_inst.late_submission_penalty(
-                submission.student_id, row.score, late
-            )
-            row.late_submission_penalty = min(max(penalty, 0), row.score) if penalty else None
-    book.db.commit()
-
-
-def _rows(book: api.Gradebook, student: str, table: Any, *columns: Any) -> Any:
+def _rows(book: api.Gradebook, assignment: str, student: str, table: Any, *columns: Any) -> Any:
     query = (
         select(api.Notebook.name, api.BaseCell.name, *columns)
         .select_from(api.SubmittedAssignment)
@@ -218,17 +203,20 @@ def _rows(book: api.Gradebook, student: str, table: Any, *columns: Any) -> Any:
             table,
             (table.cell_id == api.BaseCell.id) & (table.notebook_id == api.SubmittedNotebook.id),
         )
-        .where(api.Assignment.name == NAME, api.SubmittedAssignment.student_id == student)
+        .where(api.Assignment.name == assignment, api.SubmittedAssignment.student_id == student)
     )
     return book.db.execute(query)
 
 
-def entries(book: api.Gradebook, student: str) -> dict[Key, Entry]:
+def entries(book: api.Gradebook, assignment: str, student: str) -> dict[Key, Entry]:
     grade = api.Grade
     columns = grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade
-    return {(row[0], row[1]): Entry(*row[2:]) for row in _rows(book, student, grade, *columns)}
+    return {
+        (row[0], row[1]): Entry(*row[2:])
+        for row in _rows(book, assignment, student, grade, *columns)
+    }
 
 
-def comments(book: api.Gradebook, student: str) -> dict[Key, str]:
-    rows = _rows(book, student, api.Comment, api.Comment.manual_comment)
+def comments(book: api.Gradebook, assignment: str, student: str) -> dict[Key, str]:
+    rows = _rows(book, assignment, student, api.Comment, api.Comment.manual_comment)
     return {(notebook, cell): text for notebook, cell, text in rows if text}

@@ -7,10 +7,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from course_utils.grading import markup
-from course_utils.grading.assignment import Cell, Notebook
+from course_utils.course.notebook import Cell, Notebook
 from course_utils.grading.grade import Graded
-from course_utils.grading.submission import clean
+from course_utils.pages import markup
+from course_utils.submissions.reading import clean
 
 Stored = dict[str, Any]
 

@@ -14,14 +14,14 @@ from typing import Any
 
 from course_utils import guard
 from course_utils.checks import CheckFailed
-from course_utils.grading.assignment import Cell, Notebook
-from course_utils.grading.errors import CourseError
-from course_utils.grading.limits import Limits
-from course_utils.grading.repair import Work
+from course_utils.course.errors import CourseError
+from course_utils.course.notebook import Cell, Notebook
+from course_utils.course.settings import Grader
 from course_utils.grading.results import Verdict
-from course_utils.grading.sandbox import TimedOut
 from course_utils.grading.session import Functions, Session, cause
-from course_utils.grading.wire import Broken
+from course_utils.sandbox.process import TimedOut
+from course_utils.sandbox.wire import Broken
+from course_utils.submissions.repair import Work
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Judge:
         course: Sequence[Notebook],
         work: Work,
         modules: dict[str, bytes],
-        limits: Limits,
+        limits: Grader,
     ) -> None:
         self.notebook, self.work = notebook, work
         self.earlier = {

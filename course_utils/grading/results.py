@@ -3,10 +3,12 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from course_utils.grading.errors import CourseError
+from course_utils.course.errors import CourseError
 
 FILE_NAME = "result.json"
+PICTURES = "pictures.json"
 FORMAT = 1
 
 
@@ -39,6 +41,8 @@ class NotebookResult:
     changed: list[str] = field(default_factory=list)  # Marked by hand, and answered anew since.
     repairs: list[str] = field(default_factory=list)  # Mended without doubt: for the record.
     flags: list[str] = field(default_factory=list)  # The instructor should look.
+    # Where a limit or a denial cost points. The student's feedback says these too.
+    denials: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -71,3 +75,9 @@ class Result:
             for each in stored["notebooks"]
         ]
         return cls(stored["submission"], stored["grader"], notebooks)
+
+
+def pictures(folder: Path) -> dict[str, Any]:
+    """Return the pictures that the answers in `folder` refer to, as a notebook's attachments."""
+    path = folder / PICTURES
+    return json.loads(path.read_bytes()) if path.exists() else {}

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from course_utils.grading import assignment
-from course_utils.grading.errors import CourseError
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Course
 from course_utils.grading.grade import grade_folder, own_work_limits
 from course_utils.grading.results import NotebookResult, Verdict
 
 
-def score(folder: Path, root: Path) -> str:
-    """Return the points and diagnoses for `folder`, by the tests of the course in `root`."""
+def score(folder: Path, course: Course) -> str:
+    """Return the points and diagnoses for `folder`, by the tests of `course`."""
     if not any(folder.glob("*.[iI][pP][yY][nN][bB]")):
         raise CourseError(f"There are no notebooks in {folder}. Name the folder that holds yours.")
-    notebooks = assignment.load(root / "source" / assignment.NAME)
+    notebooks = [notebook for each in course.select() for notebook in each.notebooks]
     results = [graded.result for graded in grade_folder(folder, notebooks, own_work_limits())]
     lines = [line for result in results for line in _lines(result)]
     earned = sum(v.points * v.passed for result in results for v in result.verdicts)

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.grading.assignment import Notebook
-from course_utils.grading.limits import Limits
-from course_utils.grading.repair import OwnCell, Work
-from course_utils.grading.sandbox import Sandbox, Stopped, TimedOut
-from course_utils.grading.wire import Broken
+from course_utils.course.notebook import Notebook
+from course_utils.course.settings import Grader
+from course_utils.sandbox.process import Sandbox, Stopped, TimedOut
+from course_utils.sandbox.wire import Broken
+from course_utils.submissions.repair import OwnCell, Work
 
 Functions = Mapping[str, Callable[..., Any]]
 
@@ -35,7 +35,7 @@ class Session:
         notebook: Notebook,
         work: Work,
         modules: dict[str, bytes],
-        limits: Limits,
+        limits: Grader,
         keep: list[str],
     ) -> None:
         self.outputs: dict[int, str] = {}

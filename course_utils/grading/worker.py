@@ -9,15 +9,15 @@ import signal
 import threading
 from pathlib import Path
 
-from course_utils.grading.assignment import Notebook
-from course_utils.grading.limits import Limits
+from course_utils.course.notebook import Notebook
+from course_utils.course.settings import Grader
 from course_utils.grading.results import NotebookResult
 
 _course: tuple[Notebook, ...]
-_limits: Limits
+_limits: Grader
 
 
-def start(course: tuple[Notebook, ...], limits: Limits) -> None:
+def start(course: tuple[Notebook, ...], limits: Grader) -> None:
     global _course, _limits
     _course, _limits = course, limits
     # Every core has a process of its own already. One thread also makes sums repeatable.

@@ -188,7 +188,7 @@ def gradient_descent__wrong_changes_x0(grad, x0, alpha, max_iter=1000, tol=1e-6)
 
 
 def gradient_descent__wrong_one_step_short(grad, x0, alpha, max_iter=1000, tol=1e-6):
-    """Limits the rows to max_iter, not the steps."""
+    """Grader the rows to max_iter, not the steps."""
     path = [x0]
     while len(path) < max_iter and np.abs(grad(path[-1])).max() >= tol:
         path.append(path[-1] - alpha * grad(path[-1]))

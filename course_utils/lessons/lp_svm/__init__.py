@@ -1,0 +1,1 @@
+"""Notebook 3: subgradients and sparsity."""

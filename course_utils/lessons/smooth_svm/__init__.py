@@ -1,0 +1,1 @@
+"""Notebook 2: a smooth one-class SVM."""

@@ -1,0 +1,1 @@
+"""Learning management systems: names come in, and grades and feedback go out."""

@@ -1,0 +1,1 @@
+"""Marking written answers: rubrics, the marking page and copies."""

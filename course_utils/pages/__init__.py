@@ -1,0 +1,1 @@
+"""What all of our web pages share: safe Markdown, mathematics and the look."""

@@ -1,0 +1,1 @@
+"""Feedback, the class report and tables of grades. They only read."""

@@ -1,0 +1,56 @@
+"""What crosses between the judge and a student's process arrives as it was sent."""
+
+import socket
+import threading
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis.extra import numpy as arrays
+
+from course_utils.sandbox.wire import Broken, Peer
+
+
+@pytest.fixture(scope="module")
+def peer():
+    ours, theirs = socket.socketpair()
+    other = Peer(theirs)
+    other.is_judge = False
+    other.offered = {"echo": lambda x: x, "apply": lambda f, x: f(x), "clear": lambda x: x.fill(0)}
+
+    def serve():
+        with theirs, suppress(Broken):
+            other.listen((), {})
+
+    threading.Thread(target=serve, daemon=True).start()
+    with ours:
+        yield Peer(ours)
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(
+    arrays.arrays(
+        arrays.boolean_dtypes() | arrays.integer_dtypes() | arrays.floating_dtypes(),
+        arrays.array_shapes(min_dims=0, min_side=0),
+    )
+)
+def test_arrays_keep_type_shape_and_values(peer, array):
+    found = peer.call("echo", array.T)
+    assert found.dtype == array.dtype and found.flags.writeable
+    assert np.array_equal(found, array.T, equal_nan=True)
+
+
+@pytest.mark.parametrize(
+    "value", [None, True, 3, 0.1, "ρ", (1, [2.0, {"a": ()}]), np.float32(2), np.int64(7), np.True_]
+)
+def test_plain_values_keep_their_type(peer, value):
+    found = peer.call("echo", value)
+    assert found == value and type(found) is type(value)
+
+
+def test_functions_can_be_called_and_changes_come_back(peer):
+    assert peer.call("apply", lambda x: x + 1, 2) == 3
+    assert peer.call("apply", np.sign, -2.0) == -1
+    peer.call("clear", array := np.ones(3))
+    assert not array.any()
