@@ -1,13 +1,22 @@
-"""The descent methods, as one iteration x ← x − αg under different rules for α."""
+"""Logistic regression, and descent: one iteration x ← x − αg under different rules for α."""
 
 from collections.abc import Callable
 from itertools import count
 
 import numpy as np
-from scipy.optimize import OptimizeResult, minimize
+from scipy.special import log_expit
 
 Objective = Callable[[np.ndarray], float]
 Gradient = Callable[[np.ndarray], np.ndarray]
+
+
+def logistic_objective(w: np.ndarray, X: np.ndarray, y: np.ndarray, lam: float) -> float:
+    return float(lam / 2 * (w @ w) - log_expit(y * (X @ w)).sum())
+
+
+def logistic_gradient(w: np.ndarray, X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
+    # With targets (y + 1)/2 in {0, 1}, this is Xᵀ(prediction − target), and the sigmoid is a tanh.
+    return lam * w + X.T @ (np.tanh(X @ w / 2) - y) / 2
 
 
 def _descend(
@@ -53,25 +62,3 @@ def backtracking_descent(
         return alpha
 
     return _descend(grad, x0, search, max_iter, tol)
-
-
-def subgradient_descent(
-    subgrad: Gradient, x0: np.ndarray, rate: float, rule: str = "constant", max_iter: int = 1000
-) -> np.ndarray:
-    rules = {
-        "constant": lambda k, x, g: rate,
-        "length": lambda k, x, g: rate / np.sqrt(g @ g),
-        "diminishing": lambda k, x, g: rate / np.sqrt((k + 1) * (g @ g)),
-    }
-    # Only zero is below the smallest positive float.
-    return _descend(subgrad, x0, rules[rule], max_iter, tol=np.nextafter(0, 1))
-
-
-def best_iterate(fun: Objective, path: np.ndarray) -> np.ndarray:
-    return np.array(min(path, key=fun))
-
-
-def minimize_lbfgs(fun: Objective, x0: np.ndarray, grad: Gradient | None = None) -> OptimizeResult:
-    # `tol` sets both tolerances, so the one on f is put back to SciPy's default.
-    options = {"ftol": 1e7 * np.finfo(float).eps}
-    return minimize(fun, x0, method="L-BFGS-B", jac=grad, tol=1e-6, options=options)

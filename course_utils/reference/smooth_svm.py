@@ -3,10 +3,6 @@
 import numpy as np
 
 
-def anomaly_scores(params: np.ndarray, X: np.ndarray) -> np.ndarray:
-    return _score_matrix(X) @ params
-
-
 def _score_matrix(X: np.ndarray) -> np.ndarray:
     """Return A = [1, −X], for which A @ params = ρ − Xw."""
     return np.hstack([np.ones((len(X), 1)), -X])
@@ -29,7 +25,7 @@ def smooth_ocsvm_objective(
 ) -> float:
     rho, w = params[0], params[1:]
     return float(
-        w @ w / 2 - rho + huber_loss(anomaly_scores(params, X), delta, epsilon).mean() / nu
+        w @ w / 2 - rho + huber_loss(_score_matrix(X) @ params, delta, epsilon).mean() / nu
     )
 
 
@@ -39,11 +35,3 @@ def smooth_ocsvm_gradient(
     A = _score_matrix(X)
     slopes = huber_derivative(A @ params, delta, epsilon)
     return np.append(-1.0, params[1:]) + slopes @ A / (len(X) * nu)
-
-
-def smooth_ocsvm_hessian(
-    params: np.ndarray, X: np.ndarray, nu: float, delta: float = 0.0, epsilon: float = 0.5
-) -> np.ndarray:
-    A = _score_matrix(X)
-    curved = A[np.abs(A @ params - delta) < epsilon]
-    return np.diag([0.0] + [1.0] * X.shape[1]) + curved.T @ curved / (2 * epsilon * len(X) * nu)
