@@ -1,118 +1,249 @@
 """`optcourse build`: make everything that derives from the source, and prove that it grades."""
 
-import shutil
-import subprocess
-import sys
+import io
+import os
 import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-import nbformat
 import numpy as np
 
+import course_utils
 from course_utils import checks, explorers, reference
-from course_utils.authoring import editions, folders
+from course_utils.authoring import editions, folders, release, samples
 from course_utils.authoring.likeness import alike
+from course_utils.authoring.release import Files, files_in
+from course_utils.authoring.stamps import Stamps, digest
+from course_utils.course import notebook as sources
 from course_utils.course.errors import CourseError
-from course_utils.course.folder import Assignment
-from course_utils.course.notebook import NAME
+from course_utils.course.folder import Assignment, Course
+from course_utils.course.notebook import Notebook
+from course_utils.course.output import listing, save
 from course_utils.course.settings import CONFIG
 from course_utils.grading.grade import grade_folder, own_work_limits
 
-
-def build(course: Assignment, check: bool = False) -> str:
-    """Replace the built files that are stale or, with `check`, fail if any is."""
-    is_checkout = course.course.root == folders.CHECKOUT
-    with tempfile.TemporaryDirectory() as temporary:
-        draft = Path(temporary)
-        # First, since the checks and explorers in the notebooks read them.
-        stale = _record(draft / "recorded", check) if is_checkout else []
-
-        release, solutions = draft / "release", draft / "solutions"
-        for folder, edition in [(release, editions.release), (solutions, editions.solved)]:
-            folder.mkdir()
-            for notebook in course.notebooks:
-                nbformat.write(edition(notebook), folder / f"{notebook.name}.ipynb")
-        points = _prove(course, release, solutions)
-        for path in sorted(solutions.iterdir()):
-            editions.execute(path)
-
-        stale += _update(release, course.folder("release"), check)
-        stale += _update(solutions, course.course.root / "solutions" / NAME, check)
-        for graded in _samples(course, draft / "course"):
-            stale += _update(graded, course.folder("autograded", graded.parent.name), check)
-
-    names = "".join(f"\n  {path.relative_to(course.course.root)}" for path in stale)
-    if stale and check:
-        raise CourseError(f"These files are stale. Run `optcourse build`.{names}")
-    summary = f"The solutions score all {points:g} automatic points, and the stubs none."
-    return f"{summary} Rebuilt:{names}" if stale else f"{summary} Everything is up to date."
+Built = dict[Path, bytes]
+PACKAGE = Path(course_utils.__file__).parent
 
 
-def _update(built: Path, folder: Path, check: bool) -> list[Path]:
-    """Return the files in `folder` that differ from those built, and replace them."""
-    stale = [
-        folder / path.name
-        for path in sorted(built.iterdir())
-        if not alike(folder / path.name, path)
-    ]
+@dataclass(frozen=True)
+class _Job:
+    """A slow step, which is skipped while its inputs and the files that it made are unchanged."""
+
+    name: str
+    inputs: str
+    make: Callable[[], Built]
+
+
+def build(course: Course, name: str | None = None, check: bool = False) -> str:
+    """Bring the built files up to date or, with `check`, fail if any is stale."""
+    assignments = course.select(name)
+    stamps = Stamps(course.root)
+    stale: list[Path] = []
+    if course.root == folders.CHECKOUT:  # First, since the checks and explorers read these.
+        recordings = _run([_Job("recordings", digest(_package("*.npz")), _record)], stamps)
+        stale += _replace(recordings, {}, check)
+
+    exact: Built = {}
+    for assignment in assignments:
+        exact |= _placed(assignment.folder("release"), release.released(assignment))
+        exact |= _placed(solutions(assignment), release.beside(assignment))
+    package = _package()
+    # The proofs come first, since they are quick and say best what is wrong.
+    exact |= _run([_proof(each, package) for each in assignments], stamps)
+    built = _run([job for each in assignments for job in _jobs(each, package)], stamps)
+
+    stale += _replace(built, exact, check)
+    gone = _orphans(course, name, {*built, *exact})
+    lines = listing("Stale" if check else "Rebuilt", _names(stale, course), one_a_line=True)
+    heading = "Without a source" if check else "Removed, as their source is gone"
+    lines += listing(heading, _names(gone, course), one_a_line=True)
+    if check and lines:
+        raise CourseError("\n".join(["Some files are stale. Run `optcourse build`.", *lines]))
     if not check:
-        folder.mkdir(parents=True, exist_ok=True)
-        for path in stale:
-            shutil.copyfile(built / path.name, path)
-    return stale
+        _remove(gone)
+        stamps.save()
+    points = sum(c.points for a in assignments for n in a.notebooks for c in n.having("test"))
+    summary = f"The solutions score all {points:g} automatic points, and the stubs none."
+    return "\n".join([summary, *lines]) if lines else f"{summary} Everything is up to date."
 
 
-def _record(draft: Path, check: bool) -> list[Path]:
-    stale = []
+def solutions(assignment: Assignment) -> Path:
+    return Path(assignment.course.directory.format_path("solutions", ".", assignment.name))
+
+
+def _names(paths: list[Path], course: Course) -> list[str]:
+    return sorted(Path(os.path.relpath(path, course.root)).as_posix() for path in paths)
+
+
+def _placed(folder: Path, files: Files) -> Built:
+    return {folder / name: data for name, data in files.items()}
+
+
+def _package(*without: str) -> Files:
+    return files_in(PACKAGE, (".*", "__pycache__", "bundled", *without))
+
+
+def _run(jobs: Sequence[_Job], stamps: Stamps) -> Built:
+    """Return what the jobs make. Their work is done in other processes, so threads will do."""
+
+    def run(job: _Job) -> Built:
+        made = stamps.kept(job.name, job.inputs) or job.make()
+        stamps.note(job.name, job.inputs, made)
+        return made
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        return {path: data for made in pool.map(run, jobs) for path, data in made.items()}
+
+
+def _replace(built: Built, exact: Built, check: bool) -> list[Path]:
+    """Return the stale files, and replace them. Those that were computed may differ by rounding."""
+    stale = {path: data for path, data in built.items() if not alike(path, data)}
+    stale |= {p: data for p, data in exact.items() if not p.is_file() or p.read_bytes() != data}
+    for path in [] if check else stale:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        save(path, stale[path])
+    return list(stale)
+
+
+def _orphans(course: Course, name: str | None, wanted: set[Path]) -> list[Path]:
+    """Return the files in release/ and solutions/ that no source accounts for."""
+    names = {each.name for each in course.select(name)}
+    if name is None:  # Also the assignments that have left source/.
+        names |= {
+            gone
+            for step in ("release", "solutions")
+            for gone in _ours(course, step)
+            if not any(course.folder("source", ".", gone).glob("*.ipynb"))
+        }
+    assignments = [Assignment(course, each) for each in names]
+    return [
+        folder / file
+        for each in assignments
+        for folder in (each.folder("release"), solutions(each))
+        for file in files_in(folder, (".ipynb_checkpoints", "__pycache__", ".DS_Store"))
+        if folder / file not in wanted
+    ]
+
+
+def _ours(course: Course, step: str) -> list[str]:
+    """Return the assignments whose notebooks in the folder `step` use this package."""
+    config = course.config.copy()
+    directory = type(course.directory)(config=config, root=course.directory.root)
+    directory.source_directory = getattr(directory, f"{step}_directory", step)
+    return [each.name for each in Course(directory, config).assignments]
+
+
+def _remove(paths: list[Path]) -> None:
+    for path in paths:
+        path.unlink()
+        if not any(path.parent.iterdir()):
+            os.removedirs(path.parent)
+
+
+def _record() -> Built:
+    built = {}
     for module in (checks, explorers):
         for file, arrays in module.recordings(vars(reference)).items():
-            (folder := draft / file.parent.name / file.stem).mkdir(parents=True)
-            np.savez_compressed(folder / file.name, **arrays)
-            stale += _update(folder, file.parent, check)
-    return stale
+            np.savez_compressed(buffer := io.BytesIO(), **arrays)
+            built[file] = buffer.getvalue()
+    return built
 
 
-def _prove(course: Assignment, release: Path, solutions: Path) -> float:
-    """Return the automatic points, once the solutions have earned all and the stubs none."""
-    faults = []
-    for folder, should_pass, fault in [
-        (solutions, True, "fails on the solution"),
-        (release, False, "passes on the stub"),
+def _proof(assignment: Assignment, package: Files) -> _Job:
+    inputs = digest(package, files_in(assignment.folder("source")), _config(assignment))
+    return _Job(f"proof of {assignment.name}", inputs, partial(_proven, assignment))
+
+
+def _config(assignment: Assignment) -> Files:
+    return {CONFIG: (assignment.course.root / CONFIG).read_bytes()}
+
+
+def _solved(notebooks: Sequence[Notebook], course: Course) -> Files:
+    return {
+        f"{notebook.name}.ipynb": editions.as_bytes(editions.solved(notebook, course.config))
+        for notebook in notebooks
+    }
+
+
+def _proven(assignment: Assignment) -> Built:
+    """Return the release, once the solutions have earned all points and the stubs none."""
+    released, faults = release.released(assignment), []
+    for files, should_pass, fault in [
+        (
+            released | _solved(assignment.notebooks, assignment.course),
+            True,
+            "fails on the solution",
+        ),
+        (released, False, "passes on the stub"),
     ]:
-        for graded in grade_folder(folder, course.notebooks, own_work_limits()):
-            faults += [graded.result.unreadable] * bool(graded.result.unreadable)
-            faults += [
-                f"{verdict.cell} {fault}. {graded.details[verdict.cell] or verdict.message}"
-                for verdict in graded.result.verdicts
-                if verdict.passed != should_pass
-            ]
+        with tempfile.TemporaryDirectory() as temporary:
+            release.write(Path(temporary), files)
+            for graded in grade_folder(Path(temporary), assignment.notebooks, own_work_limits()):
+                if graded.result.unreadable:
+                    faults.append(graded.result.unreadable)
+                faults += [
+                    f"{verdict.cell} {fault}. {graded.details[verdict.cell] or verdict.message}"
+                    for verdict in graded.result.verdicts
+                    if verdict.passed != should_pass
+                ]
     if faults:
         raise CourseError("\n".join(["No notebook was built. Mend these in the source:", *faults]))
-    return sum(cell.points for notebook in course.notebooks for cell in notebook.having("test"))
+    return _placed(assignment.folder("release"), released)
 
 
-def _samples(course: Assignment, root: Path) -> list[Path]:
-    """Grade the answers in samples/ with nbgrader's own command, and return the graded folders."""
-    modules = sorted((course.course.root / "samples").glob("*.py"))
-    if not modules:
+def _jobs(assignment: Assignment, package: Files) -> Iterator[_Job]:
+    course, beside = assignment.course, release.beside(assignment)
+    for notebook in assignment.notebooks:
+        earlier = _earlier(notebook, course)
+        files = beside | _solved([*earlier, notebook], course)
+        code = {n.name: "".join(c.source for c in n.cells if c.is_code).encode() for n in earlier}
+        name = f"{notebook.name}.ipynb"
+        yield _Job(
+            f"{assignment.name}/{name}",
+            digest(package, beside, code, {name: files[name]}),
+            partial(_executed, files, solutions(assignment) / name),
+        )
+    source = files_in(assignment.folder("source"))
+    for student, files in samples.submissions(assignment).items():
+        tests = {name: data for name, data in source.items() if name in files or name in beside}
+        yield _Job(
+            f"{assignment.name} of {student}",
+            digest(package, tests, files, _config(assignment)),
+            partial(_sample, assignment, student, files),
+        )
+
+
+def _earlier(notebook: Notebook, course: Course) -> list[Notebook]:
+    """Return the notebooks whose answers this one asks for: the course's, or else shipped ones."""
+    code = "".join(cell.source for cell in notebook.cells if cell.is_code)
+    if "earlier" not in code:
         return []
-    shutil.copytree(course.folder("source"), root / "source" / NAME)
-    config = (course.course.root / CONFIG).read_text(encoding="utf-8")
-    config += f"\nc.Grader.unconfined = {own_work_limits().unconfined}\n"
-    (root / CONFIG).write_text(config, encoding="utf-8")
-    for module in modules:
-        answers = editions.functions_in(module)
-        (folder := root / "submitted" / module.stem.replace("_", "-") / NAME).mkdir(parents=True)
-        for notebook in course.notebooks:
-            if set(answers) & set(notebook.exercises):
-                nbformat.write(
-                    editions.release(notebook, answers), folder / f"{notebook.name}.ipynb"
-                )
-    command = [sys.executable, "-m", "nbgrader", "autograde", NAME]
-    if (run := subprocess.run(command, cwd=root, capture_output=True, text=True)).returncode:
-        raise CourseError(f"nbgrader could not grade the samples.\n{run.stderr}")
-    graded = sorted(root.glob(f"autograded/*/{NAME}"))
-    for path in [path for folder in graded for path in folder.iterdir()]:
-        if not (root / "submitted" / path.relative_to(root / "autograded")).exists():
-            path.unlink()  # Keep the samples small: only the notebooks that were handed in.
-    return graded
+    own = {each.name: each for assignment in course.assignments for each in assignment.notebooks}
+    defined = {name for each in own.values() for name in each.exercises}
+    shipped = [
+        each
+        for folder in sorted((folders.SHIPPED / "source").glob("*/"))
+        if course.root != folders.SHIPPED
+        for each in sources.load(folder)
+        if each.name not in own and not defined & set(each.exercises)
+    ]
+    return [
+        each
+        for each in [*own.values(), *shipped]
+        if each.name != notebook.name and any(name in code for name in each.exercises)
+    ]
+
+
+def _executed(files: Files, out: Path) -> Built:
+    with tempfile.TemporaryDirectory() as temporary:
+        release.write(folder := Path(temporary, "course", out.parent.name), files)
+        return {out: editions.executed(folder / out.name)}
+
+
+def _sample(assignment: Assignment, student: str, files: Files) -> Built:
+    graded = samples.graded(assignment, student, files)
+    return _placed(assignment.folder("autograded", student), graded)

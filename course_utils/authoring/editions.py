@@ -6,56 +6,97 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbgrader import preprocessors
+from traitlets.config import Config
 
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Notebook
 
-_MARKERS = re.compile(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?")
-_RUBRIC = re.compile(r"(?ms)^[^\n]*BEGIN MARK SCHEME.*?END MARK SCHEME[^\n]*\n?")
-
 
 def _assembled(notebook: Notebook, sources: Mapping[str, str]) -> Any:
     """Return the named cells with these sources, and without outputs."""
-    cells = [c.stored | {"source": sources[c.name]} for c in notebook.cells if c.name in sources]
+    cells = [
+        # Before nbformat 4.5 a cell had no id, and nbformat would give it a random one.
+        {"id": re.sub(r"[^\w-]", "-", cell.name, flags=re.ASCII)[:64]}
+        | cell.stored
+        | {"source": sources[cell.name]}
+        for cell in notebook.cells
+        if cell.name in sources
+    ]
+    # Saved widgets are outputs too.
+    metadata = {key: value for key, value in notebook.metadata.items() if key != "widgets"}
     result = nbformat.v4.new_notebook(
-        cells=nbformat.from_dict(cells), metadata=nbformat.from_dict(notebook.metadata)
+        cells=nbformat.from_dict(cells), metadata=nbformat.from_dict(metadata)
     )
     return preprocessors.ClearOutput().preprocess(result, {})[0]
 
 
-def release(notebook: Notebook, answers: Mapping[str, str] | None = None) -> Any:
+def _drop_unseen_pictures(result: Any) -> None:
+    """Remove the attachments of text that was taken out, such as a model answer's sketch."""
+    for cell in result.cells:
+        for name in list(cell.get("attachments", {})):
+            if f"attachment:{name}" not in unquote(cell.source):
+                del cell.attachments[name]
+
+
+def release(
+    notebook: Notebook, answers: Mapping[str, str] | None = None, config: Config | None = None
+) -> Any:
     """Return the notebook that students get, or that notebook with some answers typed in."""
+    config = config or Config()
     result = _assembled(notebook, {cell.name: cell.released for cell in notebook.cells})
-    for step in (preprocessors.LockCells(), preprocessors.ComputeChecksums()):
-        result, _ = step.preprocess(result, {})
+    rubrics = preprocessors.ClearMarkScheme(config=config)
     for cell, stored in zip(notebook.cells, result.cells, strict=True):
-        if "BEGIN MARK SCHEME" in stored.source:
+        try:
+            rubrics.preprocess_cell(stored, {}, 0)
+        except RuntimeError as error:
             raise CourseError(
-                f"In {notebook.name}, {cell.name} would show its rubric. Put it into the answer."
-            )
+                f"In {notebook.name}, {cell.name} would show its rubric. Put it into the answer "
+                f"or into a task cell. nbgrader says: {' '.join(str(error).split())}"
+            ) from None
+    _drop_unseen_pictures(result)
+    for step in (preprocessors.LockCells, preprocessors.ComputeChecksums):
+        result, _ = step(config=config).preprocess(result, {})
+    for cell, stored in zip(notebook.cells, result.cells, strict=True):
         stored.source = (answers or {}).get(cell.name, stored.source)
     return result
 
 
-def solved(notebook: Notebook) -> Any:
+def solved(notebook: Notebook, config: Config | None = None) -> Any:
     """Return the notebook with its solutions, but without hidden tests or rubrics."""
+    config = config or Config()
     sources = {
-        cell.name: _MARKERS.sub(
-            "", _RUBRIC.sub("", cell.released if cell.role == "test" else cell.source)
-        ).rstrip()
+        cell.name: cell.released if cell.role == "test" else cell.source
         for cell in notebook.cells
-        if cell.role != "test" or re.search(r"(?m)^\s*[^#\s]", cell.released)
+        if cell.role != "test" or not cell.is_code or re.search(r"(?m)^\s*[^#\s]", cell.released)
     }
-    return _assembled(notebook, sources)
+    rubrics = preprocessors.ClearMarkScheme(config=config)
+    rubrics.enforce_metadata = rubrics.check_attachment_leakage = False
+    try:
+        result, _ = rubrics.preprocess(_assembled(notebook, sources), {})
+    except RuntimeError as error:
+        raise CourseError(f"A rubric in {notebook.name} is faulty: {error}.") from None
+    stubs = preprocessors.ClearSolutions(config=config)
+    markers = (stubs.begin_solution_delimeter, stubs.end_solution_delimeter)
+    for cell in result.cells:
+        lines = [line for line in cell.source.split("\n") if not any(m in line for m in markers)]
+        cell.source = "\n".join(lines).rstrip()
+    _drop_unseen_pictures(result)
+    return result
 
 
-def execute(path: Path) -> None:
-    """Run a notebook in place, and keep of its outputs what a git host can show."""
+def as_bytes(notebook: Any) -> bytes:
+    """Return the file that holds `notebook`, the same on every system."""
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
+def executed(path: Path) -> bytes:
+    """Run a notebook in its folder, and return it with the outputs that a git host can show."""
     notebook = nbformat.read(path, as_version=4)
     metadata = copy.deepcopy(notebook.metadata)
     client = NotebookClient(
@@ -76,7 +117,7 @@ def execute(path: Path) -> None:
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
-    nbformat.write(notebook, path)
+    return as_bytes(notebook)
 
 
 def functions_in(module: Path) -> dict[str, str]:

@@ -6,9 +6,9 @@ import shutil
 from pathlib import Path
 
 from course_utils.course.errors import CourseError
-from course_utils.course.notebook import NAME
 from course_utils.course.settings import CONFIG, read_config
 
+NAME = "optimization"
 CHECKOUT = Path(__file__).resolve().parents[2]
 # A wheel carries the course inside the package. In a checkout it lies beside the package.
 _IN_WHEEL = Path(__file__).with_name("bundled")

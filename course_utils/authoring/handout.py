@@ -8,6 +8,7 @@ import nbformat
 
 import course_utils
 from course_utils.authoring import editions
+from course_utils.authoring.folders import NAME
 from course_utils.course import notebook as sources
 from course_utils.course.errors import CourseError
 
@@ -23,9 +24,9 @@ def handout(root: Path, out: Path) -> str:
             f"The handout is a zip file. Give -o a name such as handout.zip, not {out}."
         )
     files = {}
-    for notebook in sources.load(root / "source" / sources.NAME):
+    for notebook in sources.load(root / "source" / NAME):
         release, name = editions.release(notebook), f"{notebook.name}.ipynb"
-        built = root / "release" / sources.NAME / name
+        built = root / "release" / NAME / name
         if not built.exists() or _texts(nbformat.read(built, 4)) != _texts(release):
             raise CourseError(f"{name} has changed since the last build. Run `optcourse build`.")
         files[name] = nbformat.writes(release).encode()
@@ -44,7 +45,7 @@ def handout(root: Path, out: Path) -> str:
     with zipfile.ZipFile(out, "w") as archive:
         for name in sorted(files):
             # With a fixed date, the same course gives the same zip.
-            entry = zipfile.ZipInfo(f"{sources.NAME}/{name}", (2027, 1, 1, 0, 0, 0))
+            entry = zipfile.ZipInfo(f"{NAME}/{name}", (2027, 1, 1, 0, 0, 0))
             entry.external_attr = 0o100644 << 16
             archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
     return f"Wrote {out}, with {len(files)} files."

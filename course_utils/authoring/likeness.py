@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import re
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +14,23 @@ from PIL import Image
 _NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?")
 
 
-def alike(old: Path, new: Path) -> bool:
-    if not old.exists():
+def alike(path: Path, new: bytes) -> bool:
+    """Say whether the file at `path` is as good as `new`. A missing or damaged one is not."""
+    try:
+        if (old := path.read_bytes()) == new:
+            return True
+        if path.suffix == ".npz":
+            with np.load(io.BytesIO(old)) as a, np.load(io.BytesIO(new)) as b:
+                return set(a) == set(b) and all(_close(a[key], b[key], 1e-3, 1e-6) for key in b)
+        cells = [json.loads(data)["cells"] for data in (old, new)]
+        return len(cells[0]) == len(cells[1]) and all(map(_cells_alike, *cells))
+    except (FileNotFoundError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return False
-    if new.suffix == ".npz":
-        with np.load(old) as a, np.load(new) as b:
-            return set(a) == set(b) and all(_close(a[key], b[key], 1e-3, 1e-6) for key in b)
-    cells = [json.loads(path.read_bytes())["cells"] for path in (old, new)]
-    return len(cells[0]) == len(cells[1]) and all(map(_cells_alike, *cells))
 
 
 def _close(a: np.ndarray, b: np.ndarray, rtol: float, atol: float) -> bool:
+    if a.dtype.kind not in "fc" or b.dtype.kind not in "fc":
+        return np.array_equal(a, b)
     return a.shape == b.shape and np.allclose(a, b, rtol, atol, equal_nan=True)
 
 

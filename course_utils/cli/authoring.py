@@ -34,7 +34,7 @@ def build(args: Namespace) -> str:
     """Make release/ and solutions/ from source/."""
     from course_utils.authoring.build import build
 
-    return build(here().one(args.assignment), args.check)
+    return build(here(), args.assignment, args.check)
 
 
 def handout(args: Namespace) -> str:

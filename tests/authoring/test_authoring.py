@@ -86,10 +86,10 @@ def test_likeness_forgives_digits_and_pixels_only(tmp_path):
         return save(tmp_path, {"cells": [{"metadata": {}, "outputs": outputs}]}, name)
 
     old = notebook("old", "f = 23.10870, error 2e-07", 0)
-    assert alike(old, notebook("a", "f = 23.10871, error 9e-08", 2))
-    assert not alike(old, notebook("b", "f = 33.10870, error 2e-07", 0))
-    assert not alike(old, notebook("c", "g = 23.10870, error 2e-07", 0))
-    assert not alike(old, notebook("d", "f = 23.10870, error 2e-07", 40))
+    assert alike(old, notebook("a", "f = 23.10871, error 9e-08", 2).read_bytes())
+    assert not alike(old, notebook("b", "f = 33.10870, error 2e-07", 0).read_bytes())
+    assert not alike(old, notebook("c", "g = 23.10870, error 2e-07", 0).read_bytes())
+    assert not alike(old, notebook("d", "f = 23.10870, error 2e-07", 40).read_bytes())
 
 
 def test_lab_never_overwrites_work(tmp_path):
