@@ -131,10 +131,9 @@ def _orphans(course: Course, name: str | None, wanted: set[Path]) -> list[Path]:
 
 def _ours(course: Course, step: str) -> list[str]:
     """Return the assignments whose notebooks in the folder `step` use this package."""
-    config = course.config.copy()
-    directory = type(course.directory)(config=config, root=course.directory.root)
+    directory = type(course.directory)(config=course.config, root=course.directory.root)
     directory.source_directory = getattr(directory, f"{step}_directory", step)
-    return [each.name for each in Course(directory, config).assignments]
+    return [each.name for each in Course(directory, course.config).assignments]
 
 
 def _remove(paths: list[Path]) -> None:

@@ -19,7 +19,7 @@ PRIVATE = (".*", "*~", "reference", "reference.py")
 
 def files_in(folder: Path, without: tuple[str, ...] = (".*", "__pycache__")) -> Files:
     """Return the files below `folder`, but for files and folders whose names match `without`."""
-    files = {}
+    files: Files = {}
     for path in sorted(folder.iterdir()) if folder.is_dir() else []:
         if any(fnmatch.fnmatch(path.name, pattern) for pattern in without):
             continue
