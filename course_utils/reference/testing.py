@@ -1,4 +1,8 @@
-"""Assertions that the hidden tests share. Each accepts every answer that meets its contract."""
+"""Assertions that the hidden tests share. Each accepts every answer that meets its contract.
+
+They judge the numbers, and leave their form to the visible check, so that a slip of form costs
+that one part: a list for an array, an axis of length one too many or too few, a transpose.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -16,16 +20,21 @@ def _copies(args: tuple[Any, ...]) -> list[Any]:
     return [arg.copy() if isinstance(arg, np.ndarray) else arg for arg in args]
 
 
-def _floats(value: Any, shape: tuple[int, ...]) -> np.ndarray:
-    assert isinstance(value, np.ndarray | np.generic | float | int | list), "not a NumPy array"
-    array = np.asarray(value, dtype=float)
-    assert array.shape == shape, f"shape {array.shape} instead of {shape}"
-    return array
+def as_floats(value: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """Return real numbers as an array of `shape`, whatever slip of form they came with."""
+    array = np.asarray(value)
+    assert array.dtype.kind in "biuf", "not real numbers"
+    lengths = tuple(length for length in shape if length != 1)
+    array = array.squeeze()
+    if array.ndim == 2 and array.shape != lengths:
+        array = array.T
+    assert array.shape == lengths, f"shape {np.shape(value)} instead of {shape}"
+    return array.astype(float).reshape(shape)
 
 
 def assert_close(found: Any, expected: Any, atol: float = 1e-9) -> None:
-    """Require the same shape, without broadcasting, and the same values up to rounding."""
-    error = np.abs(_floats(found, np.shape(expected)) - expected)
+    """Require the same numbers up to rounding, without broadcasting."""
+    error = np.abs(as_floats(found, np.shape(expected)) - expected)
     assert np.all(error <= atol + 1e-8 * np.abs(expected)), f"off by up to {error.max():g}"
 
 
@@ -47,7 +56,7 @@ def assert_subgradient(
     answer: Callable[..., Any], objective: Callable[..., float], x: np.ndarray, *args: Any
 ) -> None:
     """Require the subgradient inequality near x, along the axes and in random directions."""
-    g = _floats(answer(*_copies((x, *args))), x.shape)
+    g = as_floats(answer(*_copies((x, *args))), x.shape)
     axes, value = np.eye(len(x)), objective(x, *args)
     directions = np.vstack([axes, -axes, np.random.default_rng(0).normal(size=(40, len(x)))])
     for step in 1e-4 * directions:
@@ -56,7 +65,7 @@ def assert_subgradient(
 
 def assert_same_rows(G: Any, h: Any, expected_G: np.ndarray, expected_h: np.ndarray) -> None:
     """Require the same inequalities Gx <= h, in any order and at any positive scale."""
-    found = np.column_stack([_floats(G, expected_G.shape), _floats(h, expected_h.shape)])
+    found = np.column_stack([as_floats(G, expected_G.shape), as_floats(h, expected_h.shape)])
     expected = np.column_stack([expected_G, expected_h])
     found, expected = (m / np.linalg.norm(m, axis=1, keepdims=True) for m in (found, expected))
     matches = np.abs(found[:, None] - expected).max(axis=2) < 1e-9
@@ -77,14 +86,14 @@ def _assert_optimal(value: float, X: np.ndarray, nu: float) -> None:
 def assert_optimal_primal(w: Any, xi: Any, rho: Any, X: np.ndarray, nu: float) -> None:
     """Require feasibility and the optimal value, which any optimal ρ attains."""
     n, d = X.shape
-    w, xi, rho = _floats(w, (d,)), _floats(xi, (n,)), _floats(rho, ())
+    w, xi, rho = as_floats(w, (d,)), as_floats(xi, (n,)), as_floats(rho, ())
     assert np.all(xi >= np.maximum(rho - X @ w, 0) - _SOLVER_TOLERANCE), "not feasible"
     _assert_optimal(-(w @ w / 2 - rho + xi.mean() / nu), X, nu)
 
 
 def assert_optimal_dual(alpha: Any, X: np.ndarray, nu: float) -> None:
     """Require feasibility and the optimal value."""
-    alpha = _floats(alpha, (len(X),))
+    alpha = as_floats(alpha, (len(X),))
     violations = [-alpha.min(), alpha.max() - 1 / (len(X) * nu), abs(alpha.sum() - 1)]
     assert np.max(violations) <= _SOLVER_TOLERANCE, "not feasible"
     _assert_optimal(np.sum((X.T @ alpha) ** 2) / 2, X, nu)

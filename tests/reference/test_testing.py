@@ -1,0 +1,62 @@
+"""The hidden tests' assertions: lenient about form, strict about numbers."""
+
+import numpy as np
+import pytest
+from cvxopt import matrix
+
+from course_utils import datasets, reference
+from course_utils.reference import testing
+
+VECTOR, PATH = np.array([1.0, -2.0, 3.0]), np.arange(6.0).reshape(3, 2)
+
+
+@pytest.mark.parametrize(
+    ("found", "expected"),
+    [
+        (np.array([2.5]), 2.5),
+        (np.array([[2.5]]), 2.5),
+        (2.5, np.array([2.5])),
+        (VECTOR[:, None], VECTOR),
+        (VECTOR[None], VECTOR),
+        (tuple(VECTOR), VECTOR),
+        (matrix(VECTOR), VECTOR),
+        (VECTOR.astype(int), VECTOR),
+        (list(PATH), PATH),
+        (PATH[..., None], PATH),
+        (PATH.T, PATH),
+    ],
+)
+def test_a_slip_of_form_passes(found, expected):
+    testing.assert_close(found, expected)
+    with pytest.raises(AssertionError, match="off by"):
+        testing.assert_close(found, expected + 0.01)
+
+
+@pytest.mark.parametrize(
+    ("found", "expected"),
+    [
+        (VECTOR + 1j, VECTOR),
+        (VECTOR + 0j, VECTOR),
+        ([complex(v) for v in VECTOR], VECTOR),
+        (VECTOR.astype(str), VECTOR),
+        ([str(v) for v in VECTOR], VECTOR),
+        ("2.5", 2.5),
+        (None, 0.0),
+        (1.0, np.ones(3)),
+        (np.tile(VECTOR, (3, 1)), VECTOR),
+        (PATH.reshape(2, 3), PATH),
+        (PATH[1:].T, PATH[1:]),
+        (np.full(3, np.nan), VECTOR),
+    ],
+)
+def test_other_things_than_the_right_real_numbers_fail(found, expected):
+    with pytest.raises(AssertionError):
+        testing.assert_close(found, expected)
+
+
+def test_a_solution_in_columns_is_optimal_and_a_complex_one_is_not():
+    X = datasets.cloud()[:9]
+    w, xi, rho = reference.solve_primal(X, 0.3)
+    testing.assert_optimal_primal(w[:, None], xi[:, None], np.array([rho]), X, 0.3)
+    with pytest.raises(AssertionError, match="not real"):
+        testing.assert_optimal_primal(w + 1j, xi, rho, X, 0.3)
