@@ -10,6 +10,13 @@ from pathlib import Path
 from course_utils.course.errors import CourseError
 
 FILE_NAME = "lms.json"
+TIMESTAMP = "timestamp.txt"
+REFUSED = "refused.txt"  # Why the latest upload could not be taken.
+RECEIPT = "receipt.txt"  # Blackboard's.
+# What nbgrader and the import write at the top of a student's folder. None of it is their work.
+BOOKKEEPING = frozenset({FILE_NAME, TIMESTAMP, REFUSED, RECEIPT, "submission_secret.txt"})
+# Stands in timestamp.txt for "not known". It precedes every due date, so it is never late.
+NO_TIME = "1970-01-01"
 WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
@@ -21,6 +28,7 @@ class Identity:
     id: str
     name: str = ""
     late: bool | None = None  # None where the download does not say.
+    seconds_late: float | None = None  # By Moodle's worksheet.
 
     def folder_name(self, tagged: bool = False) -> str:
         """Return a name that is safe in paths, globs and HTML, and that no other id is given."""
@@ -65,3 +73,9 @@ class Record:
 def _slug(text: str) -> str:
     unaccented = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     return "-".join(re.findall(r"[a-z0-9]+", unaccented.lower()))[:40].strip("-") or "student"
+
+
+def identity_in(folder: Path, student: str) -> Identity:
+    """Return whose submission `folder` is, also if it did not come from an LMS."""
+    record = Record.load(folder)
+    return record.identity if record else Identity("plain", student)
