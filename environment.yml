@@ -9,7 +9,6 @@ dependencies:
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyterlab>=4.2
-  - latex2mathml>=3.77
   - matplotlib-base>=3.8
   - mistune>=3
   - msgpack-python>=1
@@ -36,4 +35,4 @@ dependencies:
   - traitlets>=5.9
   - pip
   - pip:
-      - -e .[test]
+      - -e .[test]  # This also brings math-core and nh3, as wheels from PyPI.
