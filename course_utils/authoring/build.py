@@ -11,9 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-import course_utils
 from course_utils import checks, explorers, reference
-from course_utils.authoring import editions, folders, release, samples
+from course_utils.authoring import editions, release, samples, shipped
 from course_utils.authoring.likeness import alike
 from course_utils.authoring.release import Files, files_in
 from course_utils.authoring.stamps import Stamps, digest
@@ -26,7 +25,6 @@ from course_utils.course.settings import CONFIG
 from course_utils.grading.grade import grade_folder, own_work_limits
 
 Built = dict[Path, bytes]
-PACKAGE = Path(course_utils.__file__).parent
 
 
 @dataclass(frozen=True)
@@ -43,15 +41,15 @@ def build(course: Course, name: str | None = None, check: bool = False) -> str:
     assignments = course.select(name)
     stamps = Stamps(course.root)
     stale: list[Path] = []
-    if course.root == folders.CHECKOUT:  # First, since the checks and explorers read these.
-        recordings = _run([_Job("recordings", digest(_package("*.npz")), _record)], stamps)
+    if course.root == shipped.CHECKOUT:  # First, since the checks and explorers read these.
+        recordings = _run([_Job("recordings", digest(release.package("*.npz")), _record)], stamps)
         stale += _replace(recordings, {}, check)
 
     exact: Built = {}
     for assignment in assignments:
         exact |= _placed(assignment.folder("release"), release.released(assignment))
         exact |= _placed(solutions(assignment), release.beside(assignment))
-    package = _package()
+    package = release.package()
     # The proofs come first, since they are quick and say best what is wrong.
     exact |= _run([_proof(each, package) for each in assignments], stamps)
     built = _run([job for each in assignments for job in _jobs(each, package)], stamps)
@@ -71,6 +69,11 @@ def build(course: Course, name: str | None = None, check: bool = False) -> str:
     return "\n".join([summary, *lines]) if lines else f"{summary} Everything is up to date."
 
 
+def renew_release(assignment: Assignment) -> None:
+    """Do the quick part of a build, which is all that students get."""
+    _replace({}, _proven(assignment), check=False)
+
+
 def solutions(assignment: Assignment) -> Path:
     return Path(assignment.course.directory.format_path("solutions", ".", assignment.name))
 
@@ -81,10 +84,6 @@ def _names(paths: list[Path], course: Course) -> list[str]:
 
 def _placed(folder: Path, files: Files) -> Built:
     return {folder / name: data for name, data in files.items()}
-
-
-def _package(*without: str) -> Files:
-    return files_in(PACKAGE, (".*", "__pycache__", "bundled", *without))
 
 
 def _run(jobs: Sequence[_Job], stamps: Stamps) -> Built:
@@ -116,7 +115,7 @@ def _orphans(course: Course, name: str | None, wanted: set[Path]) -> list[Path]:
         names |= {
             gone
             for step in ("release", "solutions")
-            for gone in _ours(course, step)
+            for gone in release.built_assignments(course, step)
             if not any(course.folder("source", ".", gone).glob("*.ipynb"))
         }
     assignments = [Assignment(course, each) for each in names]
@@ -124,16 +123,9 @@ def _orphans(course: Course, name: str | None, wanted: set[Path]) -> list[Path]:
         folder / file
         for each in assignments
         for folder in (each.folder("release"), solutions(each))
-        for file in files_in(folder, (".ipynb_checkpoints", "__pycache__", ".DS_Store"))
+        for file in files_in(folder, release.LITTER)
         if folder / file not in wanted
     ]
-
-
-def _ours(course: Course, step: str) -> list[str]:
-    """Return the assignments whose notebooks in the folder `step` use this package."""
-    directory = type(course.directory)(config=course.config, root=course.directory.root)
-    directory.source_directory = getattr(directory, f"{step}_directory", step)
-    return [each.name for each in Course(directory, course.config).assignments]
 
 
 def _remove(paths: list[Path]) -> None:
@@ -223,16 +215,16 @@ def _earlier(notebook: Notebook, course: Course) -> list[Notebook]:
         return []
     own = {each.name: each for assignment in course.assignments for each in assignment.notebooks}
     defined = {name for each in own.values() for name in each.exercises}
-    shipped = [
+    lacking = [
         each
-        for folder in sorted((folders.SHIPPED / "source").glob("*/"))
-        if course.root != folders.SHIPPED
+        for folder in sorted((shipped.ROOT / "source").glob("*/"))
+        if course.root != shipped.ROOT
         for each in sources.load(folder)
         if each.name not in own and not defined & set(each.exercises)
     ]
     return [
         each
-        for each in [*own.values(), *shipped]
+        for each in [*own.values(), *lacking]
         if each.name != notebook.name and any(name in code for name in each.exercises)
     ]
 

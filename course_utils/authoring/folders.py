@@ -1,73 +1,64 @@
-"""Copy the course out of the package: a student's working folder, or an instructor's."""
+"""`optcourse init`: make an instructor's course folder from the shipped course."""
 
-import json
-import os
-import shutil
 from pathlib import Path
 
+from course_utils.authoring import release, shipped, wiring
 from course_utils.course.errors import CourseError
-from course_utils.course.settings import CONFIG, read_config
+from course_utils.course.folder import Assignment, Course
+from course_utils.course.settings import CONFIG
+from course_utils.grading import gradebook
 
-NAME = "optimization"
-CHECKOUT = Path(__file__).resolve().parents[2]
-# A wheel carries the course inside the package. In a checkout it lies beside the package.
-_IN_WHEEL = Path(__file__).with_name("bundled")
-SHIPPED = _IN_WHEEL if _IN_WHEEL.is_dir() else CHECKOUT
+_IGNORED_BY_GIT = """\
+__pycache__/
+.ipynb_checkpoints/
+
+# Students' work and grades never go into git.
+/submitted/
+/autograded/
+/feedback/
+/imported/
+/gradebook.db*
+/allowances.json
+/.grading.lock
+/*.csv
+/*.html
+/*.zip
+"""
 
 
-def nearest_course() -> Path:
-    """Return the current folder if it is a course folder, and else the course as shipped."""
-    return Path.cwd() if Path(CONFIG).is_file() and Path("source", NAME).is_dir() else SHIPPED
-
-
-def _make(folder: Path) -> None:
+def init(folder: Path, weekly: bool = False, further: bool = False) -> str:
+    """Make a course folder that is ready to grade."""
+    names = [shipped.CORE, shipped.FURTHER] if weekly or further else [shipped.CORE]
+    plan = {name: shipped.notebooks(name) for name in names}
+    if weekly:
+        plan = {f"week{n}": [path] for n, path in enumerate(shipped.notebooks(*names), 1)}
     if folder.exists() and not folder.is_dir():
         raise CourseError(f"{folder} is a file. Name a folder, which need not exist yet.")
-    folder.mkdir(parents=True, exist_ok=True)
-
-
-def working_copy(folder: Path) -> None:
-    """Give `folder` each notebook that it lacks. One that is there is never touched."""
-    _make(folder)
-    for notebook in sorted((nearest_course() / "release" / NAME).glob("*.ipynb")):
-        if not os.path.lexists(folder / notebook.name):
-            shutil.copyfile(notebook, folder / notebook.name)
-
-
-def lab(folder: Path, options: list[str]) -> None:
-    """Open the student's own copy in JupyterLab."""
-    from jupyterlab.labapp import LabApp
-
-    working_copy(folder)
-    os.chdir(folder)
-    as_root = hasattr(os, "geteuid") and os.geteuid() == 0  # As in most containers.
-    LabApp.launch_instance(["--allow-root"] * as_root + options)
-
-
-def init(folder: Path) -> str:
-    """Make a course folder that is ready to grade."""
-    from course_utils.course.folder import Course
-    from course_utils.grading import gradebook
-
-    parts = [Path("source", NAME), Path("release", NAME)]
-    for part in [Path(CONFIG), *parts]:
+    for part in [CONFIG, *(f"{step}/{name}" for step in ("source", "release") for name in plan)]:
         if (folder / part).exists():
             raise CourseError(f"{folder / part} exists already. Choose a new folder.")
-    _make(folder)
-    for part in parts:
-        (folder / part).mkdir(parents=True)
-        for notebook in (SHIPPED / part).glob("*.ipynb"):
-            shutil.copyfile(notebook, folder / part / notebook.name)
-    shutil.copyfile(SHIPPED / CONFIG, folder / CONFIG)
-    (folder / "submitted").mkdir(exist_ok=True)
 
-    # After a typo in the Python file, nbgrader would ignore it and run students' code unconfined.
-    # It still reads this twin, whose hooks then stop the command.
-    config = read_config(folder.resolve())
-    hooks = {section: config[section] for section in ("Autograde", "GenerateFeedback", "ExportApp")}
-    (folder / CONFIG).with_suffix(".json").write_text(json.dumps(hooks, indent=2), encoding="utf-8")
+    (folder / "submitted").mkdir(parents=True, exist_ok=True)
+    wiring.complete(folder)
+    if not (folder / ".gitignore").exists():
+        release.write(folder, {".gitignore": _IGNORED_BY_GIT.encode()})
+    course, record = Course.open(folder), shipped.Record()
+    for name, paths in plan.items():
+        add(Assignment(course, name), paths, record)
+    record.write(folder)
 
-    course = Course.open(folder)
-    with gradebook.opened(course) as book:
-        gradebook.register(book, course.one())
-    return f"{folder} is ready. Change to it, and run `optcourse handout -o handout.zip`."
+    which = f" --assignment {next(iter(plan))}" if len(plan) > 1 else ""
+    return (
+        f"{folder} is ready, with {', '.join(plan)}.\n"
+        f"Change to it, and run `optcourse handout{which} -o handout.zip`."
+    )
+
+
+def add(assignment: Assignment, notebooks: list[Path], record: shipped.Record) -> None:
+    """Make a new assignment of some shipped notebooks."""
+    release.write(assignment.folder("source"), {path.name: path.read_bytes() for path in notebooks})
+    release.write(assignment.folder("release"), release.released(assignment))
+    for path in notebooks:
+        record.remember(path.name, shipped.fingerprint(path))
+    with gradebook.opened(assignment.course) as book:
+        gradebook.register(book, assignment)

@@ -1,51 +1,94 @@
-"""`optcourse handout`: one zip with all that a student needs, and nothing more."""
+"""`optcourse handout`: one zip with all that a student needs for an assignment, and nothing more.
 
+Each has a folder of its own with its own copy of the student half, which a notebook finds before
+an installed one. So handouts from before and after an upgrade work side by side.
+"""
+
+import io
+import re
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import nbformat
+import jinja2
+from nbgrader.preprocessors import ClearSolutions
 
 import course_utils
-from course_utils.authoring import editions
-from course_utils.authoring.folders import NAME
-from course_utils.course import notebook as sources
+from course_utils.authoring import release, shipped
+from course_utils.authoring.release import Files
 from course_utils.course.errors import CourseError
+from course_utils.course.folder import Assignment
+from course_utils.course.notebook import Notebook
+from course_utils.course.output import counted, save
 
 
-def _texts(notebook: Any) -> list[str]:
-    return [cell.source for cell in notebook.cells]
-
-
-def handout(root: Path, out: Path) -> str:
-    """Write the handout for the course in `root`, whose build must be up to date."""
+def handout(assignment: Assignment, out: Path) -> str:
+    """Write the handout of an assignment, whose build must be up to date."""
     if out.suffix.lower() != ".zip" or out.is_dir():
         raise CourseError(
             f"The handout is a zip file. Give -o a name such as handout.zip, not {out}."
         )
-    files = {}
-    for notebook in sources.load(root / "source" / NAME):
-        release, name = editions.release(notebook), f"{notebook.name}.ipynb"
-        built = root / "release" / NAME / name
-        if not built.exists() or _texts(nbformat.read(built, 4)) != _texts(release):
-            raise CourseError(f"{name} has changed since the last build. Run `optcourse build`.")
-        files[name] = nbformat.writes(release).encode()
-    for path in Path(__file__).with_name("handout_files").iterdir():
-        files[path.name] = path.read_bytes()
-    package = Path(course_utils.__file__).parent
-    for path in package.rglob("*"):
-        inside = path.relative_to(package)
-        student_half = inside.parts[0].removesuffix(".py") in (
-            "__init__",
-            *course_utils.STUDENT_HALF,
-        )
-        if student_half and path.suffix in (".py", ".npz"):
-            files[f"{package.name}/{inside.as_posix()}"] = path.read_bytes()
+    save(out, archive(assignment))
+    return f"Wrote {out}: {assignment.name}, with {counted(len(assignment.notebooks), 'notebook')}."
 
-    with zipfile.ZipFile(out, "w") as archive:
-        for name in sorted(files):
+
+def archive(assignment: Assignment) -> bytes:
+    """Return the zip, and note in the course folder that the assignment has gone out."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as zipped:
+        for name, data in sorted(files(assignment).items()):
             # With a fixed date, the same course gives the same zip.
-            entry = zipfile.ZipInfo(f"{NAME}/{name}", (2027, 1, 1, 0, 0, 0))
+            entry = zipfile.ZipInfo(f"{assignment.name}/{name}", (2027, 1, 1, 0, 0, 0))
             entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
-    return f"Wrote {out}, with {len(files)} files."
+            zipped.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    shipped.note_given(assignment.course.root, assignment.name)
+    return buffer.getvalue()
+
+
+def files(assignment: Assignment) -> Files:
+    """Return the handout's files. An author's own README.md takes the place of our guide."""
+    return _guide_and_environment(assignment) | release.checked(assignment) | student_half()
+
+
+def student_half() -> Files:
+    half = ("__init__", *course_utils.STUDENT_HALF)
+    return {
+        f"course_utils/{name}": data
+        for name, data in release.package().items()
+        if name.partition("/")[0].removesuffix(".py") in half
+    }
+
+
+def _guide_and_environment(assignment: Assignment) -> Files:
+    stubs = ClearSolutions(config=assignment.course.config)
+    code = {
+        f"{notebook.name}.ipynb": "\n".join(c.source for c in notebook.cells if c.is_code)
+        for notebook in assignment.notebooks
+    }
+    facts = {
+        "name": assignment.name,
+        "version": version("optcourse"),
+        "rows": [_row(notebook) for notebook in assignment.notebooks],
+        "is_one_of_several": len(assignment.course.assignments) > 1,
+        "need_cvxopt": [name for name in code if re.search(r"(from|import) cvxopt", code[name])],
+        "uses_earlier": any(re.search(r"\bearlier\.\w", text) for text in code.values()),
+        "code_stub": stubs.code_stub["python"].strip().split("\n")[-1],
+        "text_stub": stubs.text_stub,
+    }
+    templates = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True)
+    return {
+        name.removesuffix(".j2"): templates.from_string(data.decode()).render(facts).encode()
+        for name, data in release.files_in(Path(__file__).with_name("handout_files")).items()
+    }
+
+
+def _row(notebook: Notebook) -> dict[str, Any]:
+    prose = "\n".join(cell.released for cell in notebook.having("provided") if not cell.is_code)
+    title = re.search(r"(?m)^# (?:\d+\. )?(.+)", prose)
+    return {
+        "file": f"{notebook.name}.ipynb",
+        "title": title[1].replace("|", r"\|") if title else "",
+        "functions": len(notebook.exercises),
+        "written": len(notebook.having("written")),
+        "points": f"{sum(cell.points for cell in notebook.cells):g}",
+    }

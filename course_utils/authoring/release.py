@@ -1,20 +1,25 @@
 """What students get of an assignment: its notebooks with stubs, and the files beside them."""
 
 import fnmatch
+import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from nbgrader import preprocessors
+from nbgrader.coursedir import CourseDirectory
 
-from course_utils.authoring import editions
+import course_utils
+from course_utils.authoring import editions, shipped
 from course_utils.course.errors import CourseError
-from course_utils.course.folder import Assignment
+from course_utils.course.folder import Assignment, Course
 from course_utils.course.output import save
 
 Files = dict[str, bytes]  # By their paths inside a folder, with forward slashes.
 
 # Beside a notebook, these stay with the instructor, as does what nbgrader is told to ignore.
 PRIVATE = (".*", "*~", "reference", "reference.py")
+LITTER = (".ipynb_checkpoints", "__pycache__", ".DS_Store")  # What other programs leave behind.
 
 
 def files_in(folder: Path, without: tuple[str, ...] = (".*", "__pycache__")) -> Files:
@@ -28,6 +33,11 @@ def files_in(folder: Path, without: tuple[str, ...] = (".*", "__pycache__")) -> 
         else:
             files[path.name] = path.read_bytes()
     return files
+
+
+def package(*without: str) -> Files:
+    """Return this package's own files."""
+    return files_in(Path(course_utils.__file__).parent, (".*", "__pycache__", "bundled", *without))
 
 
 def write(folder: Path, files: Files) -> None:
@@ -69,3 +79,34 @@ def released(assignment: Assignment) -> Files:
         f"{notebook.name}.ipynb": editions.as_bytes(editions.release(notebook, config=config))
         for notebook in assignment.notebooks
     }
+
+
+def checked(assignment: Assignment) -> Files:
+    """Return what students get, provided that it was built, and so proven, as it now stands."""
+    wanted, built = released(assignment), files_in(assignment.folder("release"), LITTER)
+    for name in sorted(wanted | built):
+        if name not in wanted:
+            fault = f"{assignment.folder('release') / name} is not from the source."
+        elif name not in built or _content(name, built[name]) != _content(name, wanted[name]):
+            fault = f"{name} has changed since the last build."
+        else:
+            continue
+        raise CourseError(f"{fault} Run `optcourse build --assignment {assignment.name}`.")
+    return wanted
+
+
+def _content(name: str, data: bytes) -> object:
+    """Return what a reader finds in a file, whichever program saved it."""
+    if name.endswith(".ipynb"):
+        with suppress(ValueError, KeyError, TypeError):
+            return [
+                (shipped.as_text(cell), cell.get("outputs")) for cell in json.loads(data)["cells"]
+            ]
+    return data
+
+
+def built_assignments(course: Course, step: str) -> list[str]:
+    """Return the assignments in a folder such as release/ whose notebooks use this package."""
+    directory = CourseDirectory(config=course.config, root=course.directory.root)
+    directory.source_directory = getattr(directory, f"{step}_directory", step)
+    return [each.name for each in Course(directory, course.config).assignments]

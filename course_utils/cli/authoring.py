@@ -6,28 +6,33 @@ from pathlib import Path
 from course_utils.cli.declaring import Commands, here
 
 
+def _own_folder(args: Namespace) -> Path:
+    """Return the folder that is named, or else this one if it has notebooks, or else work/."""
+    is_here = any(Path().glob("*.ipynb")) and not Path("work").is_dir()
+    return args.folder or Path("." if is_here else "work")
+
+
 def lab(args: Namespace) -> str:
     """Open your own copy of the notebooks; further options go to JupyterLab."""
-    from course_utils.authoring import folders
+    from course_utils.authoring.lab import lab
 
-    folders.lab(args.folder, args.extra)
+    lab(args.folder, args.extra)
     return ""
 
 
 def score(args: Namespace) -> str:
     """Run the hidden tests on your own notebooks."""
-    from course_utils.authoring import folders
-    from course_utils.course.folder import Course
+    from course_utils.authoring.lab import nearest_course
     from course_utils.grading.score import score
 
-    return score(args.folder, Course.open(folders.nearest_course()))
+    return score(_own_folder(args), nearest_course())
 
 
 def init(args: Namespace) -> str:
     """Make a course folder that is ready to grade."""
-    from course_utils.authoring import folders
+    from course_utils.authoring.folders import init
 
-    return folders.init(args.folder)
+    return init(args.folder, args.weekly, args.further)
 
 
 def build(args: Namespace) -> str:
@@ -39,21 +44,43 @@ def build(args: Namespace) -> str:
 
 def handout(args: Namespace) -> str:
     """Write the zip that students get."""
-    from course_utils.authoring import folders
+    from course_utils.authoring import shipped
     from course_utils.authoring.handout import handout
+    from course_utils.authoring.lab import nearest_course
 
-    return handout(folders.nearest_course(), args.out)
+    course = nearest_course()
+    default = shipped.CORE if course.root == shipped.ROOT else None
+    return handout(course.one(args.assignment or default), args.out)
+
+
+def upgrade(args: Namespace) -> str:
+    """Bring the notebooks that you have not edited, and the config files, up to date."""
+    from course_utils.authoring.upgrade import upgrade
+
+    return upgrade(here(), args.assignment, args.force, args.further)
 
 
 def declare(commands: Commands) -> None:
-    for name, run in [("lab", lab), ("score", score)]:
-        commands.add(name, run).add_argument(
-            "folder", metavar="DIR", type=Path, nargs="?", default="work", help="default: work"
-        )
-    commands.add("init", init).add_argument("folder", metavar="DIR", type=Path)
+    commands.add("lab", lab).add_argument(
+        "folder", metavar="DIR", type=Path, nargs="?", default="work", help="default: work"
+    )
+    commands.add("score", score).add_argument(
+        "folder", metavar="DIR", type=Path, nargs="?", help="default: work, or else this folder"
+    )
+
+    further = "add the three optional notebooks, as the assignment `further`"
+    parser = commands.add("init", init)
+    parser.add_argument("folder", metavar="DIR", type=Path)
+    parser.add_argument("--weekly", action="store_true", help="week1 to week8, a notebook each")
+    parser.add_argument("--further", action="store_true", help=further)
+
     commands.add("build", build, narrowed=True).add_argument(
         "--check", action="store_true", help="change nothing, and fail if they are stale"
     )
     commands.add("handout", handout, narrowed=True).add_argument(
         "-o", dest="out", metavar="ZIP", type=Path, required=True
     )
+
+    parser = commands.add("upgrade", upgrade, narrowed=True)
+    parser.add_argument("--force", action="store_true", help="also those that students have")
+    parser.add_argument("--further", action="store_true", help=further)

@@ -28,9 +28,10 @@ from coursework import (
 )
 from PIL import Image
 
-from course_utils.authoring import folders
+from course_utils.authoring import lab
 from course_utils.authoring.handout import handout
 from course_utils.authoring.likeness import alike
+from course_utils.course.folder import Course
 from course_utils.grading.results import Result
 
 
@@ -94,14 +95,14 @@ def test_likeness_forgives_digits_and_pixels_only(tmp_path):
 
 def test_lab_never_overwrites_work(tmp_path):
     work = save(tmp_path, "my work")
-    folders.working_copy(tmp_path)
+    lab.working_copy(tmp_path)
     assert work.read_text() == "my work" and len(list(tmp_path.glob("*.ipynb"))) == 5
 
 
 @pytest.fixture(scope="module")
 def unzipped(tmp_path_factory):
     folder = tmp_path_factory.mktemp("handout")
-    handout(ROOT, folder / "handout.zip")
+    handout(Course.open(ROOT).one("optimization"), folder / "handout.zip")
     shutil.unpack_archive(folder / "handout.zip", folder)
     return folder / "optimization"
 
