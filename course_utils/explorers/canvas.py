@@ -2,58 +2,104 @@
 
 from __future__ import annotations
 
-import base64
-import io
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from course_utils.explorers import lettering
-from course_utils.explorers.scene import Position, Results, Scene
+from course_utils.explorers import drawing
+from course_utils.explorers.scene import Comparison, Position, Scene
 from course_utils.plots import look
-from course_utils.plots.picture import Picture, take
 
-WIDTH, HEIGHT = 900, 368
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# Sizes are in pixels of the page. Each has look.DENSITY pixels of the picture along its side.
+HEIGHT = 300
+KEY_WIDTH, KEY_HEIGHT = 30, 22
+# Room for the labels. Automatic layout would double the time to the first frame.
+_LEFT, _RIGHT, _BOTTOM, _TOP = 62, 14, 46, 26
+
+
+def panel_width(scene: Scene) -> int:
+    """Three panels fill a laptop's notebook, and one is still legible on a phone."""
+    return 400 if len(scene.panels) < 3 else 300
 
 
 class Canvas:
-    """The figure of a scene. No scene moves its axes, so one background serves every frame."""
+    """A scene's panels, side by side. No scene moves its axes, so one background serves all."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
+        width = panel_width(scene)
+        whole = width * len(scene.panels)
         with look.applied():
-            self._figure = look.new_figure(WIDTH, HEIGHT, fit=False)
-            self._update = scene.view(self._figure)
-            self._agg = cast("Any", self._figure.canvas)
-            self._agg.draw()
-        self._background = self._agg.copy_from_bbox(self._figure.bbox)
-        moving = self._figure.findobj(lambda artist: artist.get_animated())
-        self._moving = sorted(moving, key=lambda artist: artist.get_zorder())
+            self._figure = _sheet(whole, HEIGHT)
+            size = (width - _LEFT - _RIGHT) / whole, (HEIGHT - _BOTTOM - _TOP) / HEIGHT
+            self._updates = [
+                panel.draw(
+                    self._figure.add_axes(((i * width + _LEFT) / whole, _BOTTOM / HEIGHT, *size))
+                )
+                for i, panel in enumerate(scene.panels)
+            ]
+            moving = self._figure.findobj(lambda artist: artist.get_animated())
+            self._moving = sorted(moving, key=lambda artist: artist.get_zorder())
+            # Matplotlib leaves animated artists out of a drawing, but for images.
+            hidden = [artist for artist in moving if artist.get_visible()]
+            for artist in hidden:
+                artist.set_visible(False)
+            self._figure.canvas.draw()
+            for artist in hidden:
+                artist.set_visible(True)
+        self._background = self._figure.canvas.copy_from_bbox(self._figure.bbox)
 
-    def frame(self, results: Results, position: Position) -> bytes:
-        """Return the picture for one position, as a data URL, which loads faster than a blob."""
-        from matplotlib.text import Text
-        from PIL import Image
-
-        self._agg.restore_region(self._background)
-        renderer = self._agg.get_renderer()
+    def draw(self, both: Comparison, position: Position) -> Image:
+        """Return all panels as one image, whose pixels the next call overwrites."""
+        self._figure.canvas.restore_region(self._background)
+        renderer = self._figure.canvas.get_renderer()
         with np.errstate(all="ignore"):  # A wrong answer may be huge.
-            self._update(results, *self._scene.values(position))
+            for update in self._updates:
+                update(both, *self._scene.values(position))
             for artist in self._moving:
-                if isinstance(artist, Text):
-                    lettering.draw(artist, renderer)
-                else:
-                    artist.draw(renderer)
-        image = Image.frombuffer(
-            "RGBX", (WIDTH, HEIGHT), renderer.buffer_rgba(), "raw", "RGBX", 0, 1
-        )
-        file = io.BytesIO()
-        # At this quality it looks like a PNG, and takes a fraction of the time to encode.
-        image.save(file, "jpeg", quality=95, subsampling=0)
-        return b"data:image/jpeg;base64," + base64.b64encode(file.getvalue())
+                artist.draw(renderer)
+        return _pixels(self._figure)
 
-    def still(self, results: Results, position: Position, alt: str) -> Picture:
-        """Return the picture for one position, for pages on which widgets cannot run."""
-        with look.applied(), np.errstate(all="ignore"):
-            self._update(results, *self._scene.values(position))
-            return take(self._figure, alt)
+    def keys(self, whose: bool = False) -> dict[str, Image]:
+        """Return a sample of each labelled artist and, with `whose`, of the two kinds of curve."""
+        from matplotlib.axes import Axes
+
+        handles: dict[str, Any] = {}
+        for axes in self._figure.findobj(Axes):
+            artists, labels = axes.get_legend_handles_labels()
+            handles.update(zip(labels, artists, strict=True))
+        with look.applied():
+            handles = (drawing.whose_keys(self._moving) if whose else {}) | handles
+            if not handles:
+                return {}
+            sheet = _sheet(KEY_WIDTH * len(handles), KEY_HEIGHT)
+            tight = {"loc": "center", "handlelength": 1.7, "handletextpad": 0, "borderpad": 0}
+            for i, handle in enumerate(handles.values()):
+                middle = (i + 0.5) / len(handles), 0.5
+                key = sheet.legend([handle], [""], bbox_to_anchor=middle, **tight)
+                key.legend_handles[0].set(animated=False, visible=True)
+            sheet.canvas.draw()
+        return dict(zip(handles, cut(_pixels(sheet), len(handles)), strict=True))
+
+
+def cut(image: Image, count: int) -> list[Image]:
+    """Return copies of `count` equal pieces of an image, from left to right."""
+    width = image.width // count
+    boxes = [(i * width, 0, (i + 1) * width, image.height) for i in range(count)]
+    return [image.crop(box).convert("RGB") for box in boxes]
+
+
+def _sheet(width: int, height: int) -> Any:
+    figure = look.new_figure(width, height, fit=False)
+    figure.set_dpi(look.DPI * look.DENSITY)
+    return figure
+
+
+def _pixels(figure: Any) -> Image:
+    from PIL import Image
+
+    buffer = figure.canvas.buffer_rgba()
+    return Image.frombuffer("RGBX", buffer.shape[1::-1], buffer, "raw", "RGBX", 0, 1)

@@ -1,22 +1,21 @@
-"""The moving pieces that views are built from."""
+"""The moving pieces that panels are built from."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from course_utils import datasets
-from course_utils.explorers.scene import Results
+from course_utils.explorers.scene import Comparison
 from course_utils.plots import look, svm
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
     from matplotlib.lines import Line2D
     from matplotlib.patches import Polygon
-    from matplotlib.text import Text
 
     # From the array of a part to the x and y of its curve.
     Shape = Callable[[np.ndarray], Any]
@@ -24,14 +23,6 @@ if TYPE_CHECKING:
 
 DASHED: dict[str, Any] = {"color": look.INK, "linestyle": "--", "linewidth": 1.1}
 DOTTED: dict[str, Any] = {"color": look.GREY, "linestyle": ":", "linewidth": 1.3}
-
-
-def panel(figure: Figure, left: int, right: int, bottom: int = 78, top: int = 336) -> Axes:
-    """Add a panel with its edges at these pixels. Automatic layout would double the first draw."""
-    width, height = figure.bbox.size
-    return figure.add_axes(
-        (left / width, bottom / height, (right - left) / width, (top - bottom) / height)
-    )
 
 
 def line(axes: Axes, **style: Any) -> Line2D:
@@ -43,12 +34,6 @@ def region(axes: Axes, colour: str, label: str = "") -> Polygon:
     return axes.fill([0], [0], color=colour, alpha=0.13, lw=0, animated=True, label=label)[0]
 
 
-def caption(axes: Axes) -> Text:
-    """Return a title that can change."""
-    place: dict[str, Any] = {"transform": axes.transAxes, "ha": "center", "va": "baseline"}
-    return axes.text(0.5, 1.04, "", fontsize=10.5, animated=True, **place)
-
-
 def strokes(*curves: Any) -> np.ndarray:
     """Join curves, each (x, y), with gaps between them: one artist draws faster than many."""
     gap = np.full((2, 1), np.nan)
@@ -58,7 +43,7 @@ def strokes(*curves: Any) -> np.ndarray:
 def _pale(colour: str) -> tuple[float, ...]:
     from matplotlib.colors import to_rgb
 
-    return tuple(1 - 0.48 * (1 - level) for level in to_rgb(colour))
+    return tuple(1 - 0.56 * (1 - level) for level in to_rgb(colour))
 
 
 def _expected_style(colour: str, marker: str) -> dict[str, Any]:
@@ -77,36 +62,38 @@ class Overlay:
     """One part as two curves: the expected one wide and pale, the student's thin and dark."""
 
     def __init__(
-        self, axes: Axes, part: str, color: str = look.BLUE, marker: str = "", **style: Any
+        self,
+        axes: Axes,
+        part: str,
+        color: str = look.BLUE,
+        marker: str = "",
+        label: str = "",
+        **style: Any,
     ) -> None:
         self._part = part
         self.expected = line(axes, **_expected_style(color, marker) | style)
-        self.yours = line(axes, **_your_style(color, marker) | style)
+        self.yours = line(axes, gid=color, **_your_style(color, marker) | style)
+        if label:
+            axes.plot([], [], color=color, marker=marker, markersize=6, label=label)
 
-    def show(self, results: Results, shape: Shape) -> None:
-        for curve, arrays in (self.expected, results.expected), (self.yours, results.yours):
+    def show(self, both: Comparison, shape: Shape) -> None:
+        for curve, arrays in (self.expected, both.expected), (self.yours, both.yours):
             curve.set_visible(self._part in arrays)
             if self._part in arrays:
                 # Agg's coordinates are 24-bit integers, and a diverging path outgrows them.
                 curve.set_data(*(np.clip(axis, -1e4, 1e4) for axis in shape(arrays[self._part])))
 
 
-def legend(figure: Figure, series: Mapping[str, dict[str, Any]] | None = None) -> None:
-    """Explain the two kinds of curve, any coloured `series`, and each artist with a label."""
+def whose_keys(artists: Iterable[Artist]) -> dict[str, Line2D]:
+    """Return the keys to the two kinds of curve: in the overlays' colour, or grey for several."""
     from matplotlib.lines import Line2D
 
-    colour = look.GREY if series else look.BLUE
+    colours = {artist.get_gid() for artist in artists} - {None}
+    if not colours:
+        return {}
+    colour = str(colours.pop()) if len(colours) == 1 else look.GREY
     styles = {"expected": _expected_style(colour, ""), "yours": _your_style(colour, "")}
-    for name, style in (series or {}).items():
-        styles[name] = {"color": style["color"], "marker": style["marker"], "markersize": 6}
-    keys: dict[str, Any] = {name: Line2D([], [], **style) for name, style in styles.items()}
-    for axes in figure.axes:
-        handles, labels = axes.get_legend_handles_labels()
-        keys.update(zip(labels, handles, strict=True))
-    spacing: dict[str, Any] = {"handlelength": 1.9, "columnspacing": 1.4, "handletextpad": 0.6}
-    figure.legend(
-        keys.values(), keys, loc="lower center", ncols=len(keys), borderaxespad=0.25, **spacing
-    )
+    return {whose: Line2D([], [], **style) for whose, style in styles.items()}
 
 
 class Boundary:
@@ -117,13 +104,13 @@ class Boundary:
         self.samples = datasets.cloud()
         svm.draw_samples(axes, self.samples, look.GREY)[0].set(animated=True, zorder=5)
         axes.text(0.1, 0.08, "origin", fontsize=9, color=look.GREY)
-        axes.set(xlim=(-0.3, 3.9), ylim=(-0.25, 2.75))
+        axes.set(title="the boundary", xlim=(-0.3, 3.9), ylim=(-0.25, 2.75))
         self._side = region(axes, look.RED, "anomalous side")
         self._line = Overlay(axes, part)
 
-    def show(self, results: Results) -> None:
-        self._line.show(results, edge)
-        self._side.set_xy(svm.half_plane(results.foremost(self._part)[1][self._part][:3]))
+    def show(self, both: Comparison) -> None:
+        self._line.show(both, edge)
+        self._side.set_xy(svm.half_plane(both.foremost(self._part)[:3]))
 
 
 def edge(params: np.ndarray) -> np.ndarray:

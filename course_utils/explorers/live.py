@@ -4,157 +4,183 @@ Nothing here queues or drops moves. The browser sends a slider's next value only
 has finished with the last, and then sends the newest, so a drag leaves no backlog.
 """
 
-from __future__ import annotations
-
-import asyncio
-import contextlib
-import html
-import re
-from collections.abc import Callable
-from functools import lru_cache
+import base64
+import hashlib
+import io
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
-from course_utils.explorers import canvas
-from course_utils.explorers.scene import Position, Results, Scene
-from course_utils.explorers.trials import Trials
-from course_utils.guard import NotStarted, Setback
-from course_utils.plots.look import RED, number
+import ipywidgets as widgets
+from IPython import get_ipython
+from IPython.display import display
+from traitlets import Int
 
-# Seconds of rest before the neighbouring positions are drawn, ready for the next move.
-REST = 0.05
+from course_utils.explorers import ahead, canvas, markup, stills
+from course_utils.explorers.scene import Position, Scene, Slider
+from course_utils.explorers.trials import Trials
+from course_utils.plots import picture
+
+# An explorer keeps at most this many frames, of about 150 kB each.
+FRAMES = 64
+# The seconds that the student's code may take for a position that nobody has asked for yet.
+BRIEFLY = 0.15
+
+
+class _Slider(widgets.SelectionSlider):
+    # The kernel would send each move back to the browser, ahead of the picture.
+    index = Int().tag(sync=True, echo_update=False)
 
 
 class Explorer:
-    """Sliders, a picture and a line of status. A notebook displays it."""
+    """Sliders, panels, numbers and a line of status. A notebook displays it."""
 
-    def __init__(self, scene: Scene, **functions: Callable | None) -> None:
-        # Imported here because the grader imports this package too, and shows no widgets.
-        import ipywidgets as widgets
-        from traitlets import Int
-
-        class Slider(widgets.SelectionSlider):
-            # The kernel would send each move back to the browser, ahead of the picture.
-            index = Int().tag(sync=True, echo_update=False)
-
+    def __init__(self, scene: Scene, functions: Mapping[str, Callable | None]) -> None:
         self.scene = scene
         self._trials = Trials(scene, functions)
-        self._canvas = canvas.Canvas(scene)
-        self._page = lru_cache(maxsize=64)(self._render)
-        self._timer: asyncio.TimerHandle | None = None
-        self.sliders: list[widgets.SelectionSlider] = [
-            Slider(
-                options=[(number(value), value) for value in slider.values],
-                value=slider.default,
-                description=slider.label,
-                style={"description_width": "initial"},
-                layout={"width": "410px" if len(slider.values) > 2 else "220px"},
-            )
-            for slider in scene.sliders
+        self._frames: dict[Position, tuple[bytes, str]] = {}
+        self._overruns = 0
+        cell = _running_cell()
+        self._identity = (
+            "explorer-" + hashlib.sha256(f"{scene.name} {cell}".encode()).hexdigest()[:8]
+        )
+        with ahead.LOCK:
+            self._canvas = canvas.Canvas(scene)
+            self._legend = markup.legend(self._canvas.keys(whose=any(functions.values())))
+            self._frame(scene.start)
+
+        self.sliders: list[widgets.SelectionSlider] = []
+        self.boxes: list[widgets.Text] = []
+        controls = [self._control(slider) for slider in scene.sliders]
+        self.image = widgets.Image(format="url")  # A data URL loads faster than a blob.
+        self.status = widgets.HTML().add_class("explorer-readout")
+        rows = [
+            widgets.Box(controls).add_class("explorer-controls"),
+            widgets.HTML(markup.live(scene, self._identity)),
+            widgets.Box([self.image] * len(scene.panels)).add_class("explorer-panels"),
+            widgets.HTML(self._legend),
+            self.status,
         ]
-        self.image = widgets.Image(
-            format="url",
-            width=canvas.WIDTH,
-            # The fixed ratio keeps the page from jumping while a frame loads.
-            height=canvas.HEIGHT,
-            layout={"max_width": "100%", "height": "auto", "margin": "4px 0"},
-        )
-        self.status = widgets.HTML(layout={"max_width": f"{canvas.WIDTH}px"})
-        controls = widgets.HBox(
-            self.sliders, layout={"flex_flow": "row wrap", "grid_gap": "0 50px"}
-        )
-        self._box = widgets.VBox([controls, self.image, self.status])
-        self._draw()
-        for slider in self.sliders:
-            slider.observe(self._draw, "index")
-        _before_rerun(self.close)
+        self._root = widgets.VBox(rows).add_class("explorer").add_class(self._identity)
+        ahead.attach()
+        self._show()
+        if cell:
+            _before_rerun(cell, self.close)
 
     @property
     def position(self) -> Position:
         return tuple(slider.index for slider in self.sliders)
 
     def close(self) -> None:
-        """Take the explorer off the page, and let go of its handlers."""
-        self._stop_looking_ahead()
-        self._page.cache_clear()
-        for slider in self.sliders:
-            slider.unobserve_all("index")
-        for widget in self._box, *self._box.children, *self.sliders:
-            for piece in widget, widget.layout, getattr(widget, "style", widget):
-                piece.close()
+        """Take the explorer off the page, and let go of its frames and handlers."""
+        ahead.cancel(self)
+        self._frames.clear()
+        _close(self._root)
 
-    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        values = zip(self.scene.sliders, self.scene.values(self.position), strict=True)
-        setting = ", ".join(f"{slider.label} = {number(value)}" for slider, value in values)
-        results, _setbacks = self._trials.at(self.position)
-        still = self._canvas.still(results, self.position, f"{self.scene.alt} At {setting}.")
-        data, metadata = still._repr_mimebundle_()
-        return {**self._box._repr_mimebundle_(), **data}, metadata
+    def _ipython_display_(self) -> None:
+        # Two outputs, since a page that has lost the widgets would not fall back on a picture.
+        view = {"model_id": self._root.model_id, "version_major": 2, "version_minor": 0}
+        display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
+        scene, here = self.scene, self.position
+        with ahead.LOCK:
+            image = self._canvas.draw(self._trials.at(here).both, here).convert("RGB")
+        panels, text = canvas.cut(image, len(scene.panels)), self._legend + self.status.value
+        width = canvas.panel_width(scene) * len(panels)
+        whole = picture.Picture(picture.png(image), stills.describe(scene, here), width)
+        data, metadata = whole._repr_mimebundle_()
+        data["text/html"] = markup.saved(scene, self._identity, scene.setting(here), panels, text)
+        display(data, metadata=metadata, raw=True)
 
-    def _render(self, position: Position) -> tuple[bytes, str]:
-        results, setbacks = self._trials.at(position)
-        return self._canvas.frame(results, position), _status(results, setbacks)
+    def _control(self, slider: Slider) -> widgets.Box:
+        handle = _Slider(
+            options=list(zip(slider.texts, slider.values, strict=True)),
+            value=slider.default,
+            description=slider.label,
+            readout=False,
+        )
+        width = f"{max(map(len, slider.texts)) + 4}ch"
+        box = widgets.Text(continuous_update=False, layout={"width": width})
+        handle.observe(self._show, "index")
+        box.observe(partial(self._typed, len(self.sliders)), "value")
+        self.sliders.append(handle)
+        self.boxes.append(box)
+        return widgets.Box([handle, box]).add_class("explorer-control")
 
-    def _draw(self, _change: object = None) -> None:
-        self._stop_looking_ahead()
+    def _typed(self, axis: int, change: Any) -> None:
+        """Move to the value nearest to what was typed. The box then says where the slider is."""
+        slider, handle = self.scene.sliders[axis], self.sliders[axis]
+        if change.new != slider.texts[handle.index]:
+            if (index := slider.nearest(change.new)) is not None:
+                handle.index = index
+            self.boxes[axis].value = slider.texts[handle.index]
+
+    def _show(self, _change: object = None) -> None:
+        ahead.postpone()
         here = self.position
-        self.image.value, self.status.value = self._page(here)
-        neighbours = [
-            (*here[:axis], i + step, *here[axis + 1 :])
-            for axis, i in enumerate(here)
-            for step in (1, -1)
-            if 0 <= i + step < len(self.scene.sliders[axis].values)
-        ]
-        self._look_ahead(neighbours, REST)
+        with ahead.LOCK:
+            self.image.value, self.status.value = self._frame(here)
+            for box, slider, index in zip(self.boxes, self.scene.sliders, here, strict=True):
+                box.value = slider.texts[index]
+            wanted = one_move_from(self.scene, here)[:FRAMES]
+            self._frames = {key: self._frames[key] for key in wanted if key in self._frames}
+            ahead.plan(self, self._prepare(wanted))
 
-    def _look_ahead(self, positions: list[Position], delay: float) -> None:
-        def render_first() -> None:
-            self._page(positions[0])
-            # One at a time, so that a move waits for at most one of them.
-            self._look_ahead(positions[1:], 0.005)
+    def _prepare(self, positions: list[Position]) -> Iterator[None]:
+        """Solve and draw in advance, with a pause after each. Slow code runs only on demand."""
+        for position in positions:
+            if position not in self._frames and self._overruns < 3:
+                try:
+                    self._trials.at(position, within=BRIEFLY)
+                except TimeoutError:
+                    self._overruns += 1
+                else:
+                    self._overruns = 0
+                    yield
+                    self._frame(position)
+                yield
 
-        if positions:
-            with contextlib.suppress(RuntimeError):  # Outside a kernel no event loop runs.
-                self._timer = asyncio.get_running_loop().call_later(delay, render_first)
+    def _frame(self, position: Position) -> tuple[bytes, str]:
+        if position not in self._frames:
+            trial, file = self._trials.at(position), io.BytesIO()
+            # At this quality it looks like a PNG, and takes a fraction of the time to encode.
+            self._canvas.draw(trial.both, position).save(file, "jpeg", quality=88, subsampling=0)
+            self._frames[position] = (
+                b"data:image/jpeg;base64," + base64.b64encode(file.getvalue()),
+                markup.readout(self.scene, position, trial, self._trials.numbers(position)),
+            )
+        return self._frames[position]
 
-    def _stop_looking_ahead(self) -> None:
-        if self._timer:
-            self._timer.cancel()
 
-
-def _status(results: Results, setbacks: list[Setback]) -> str:
-    """Say in HTML what the picture shows, or else the first thing that went wrong."""
-    faults = [setback for setback in setbacks if not isinstance(setback, NotStarted)]
-    if faults:
-        words = f"✗ {faults[0]}"
-    elif results.yours:
-        words = "Your result is drawn over the expected one."
-    else:
-        words = "This is the expected result, from a recording."
-    if setbacks and not faults:
-        words = " ".join([words, *dict.fromkeys(map(str, setbacks))])
-        words += " Run this cell again when you have written more."
-    # The theme supplies the colour of the text. MathJax would take a `$` for its own.
-    marked = re.sub(r"`(.+?)`", r"<code>\1</code>", html.escape(words))
-    bar = f"border-left: 4px solid {RED}; padding-left: 8px" if faults else ""
-    return (
-        f'<div class="mathjax_ignore" role="status" style="line-height: 1.5; {bar}">{marked}</div>'
+def one_move_from(scene: Scene, here: Position) -> list[Position]:
+    """Return `here` and the positions that one slider can reach from it, the nearest first."""
+    moves = sorted(
+        (abs(index - here[axis]), (*here[:axis], index, *here[axis + 1 :]))
+        for axis, slider in enumerate(scene.sliders)
+        for index in range(len(slider.values))
     )
+    return list(dict.fromkeys(position for _, position in moves))
 
 
-def _before_rerun(action: Callable[[], None]) -> None:
-    """Call `action` when the notebook cell that is running now is run again."""
-    from IPython import get_ipython
+def _close(widget: widgets.DOMWidget) -> None:
+    for child in getattr(widget, "children", ()):
+        _close(child)
+    widget.unobserve_all()
+    for piece in widget, widget.layout, getattr(widget, "style", widget):
+        piece.close()
 
+
+def _running_cell() -> str:
+    """Return the id of the cell that is running or, if the front end gives none, its code."""
+    request = getattr(get_ipython(), "parent_header", None) or {}
+    return request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code", "")
+
+
+def _before_rerun(cell: str, action: Callable[[], None]) -> None:
     shell: Any = get_ipython()
-    request = getattr(shell, "parent_header", None) or {}
-    cell_id = request.get("metadata", {}).get("cellId")
-    code = request.get("content", {}).get("code")
 
     def check(run: Any) -> None:
-        # Not every front end says which cell it runs. Then the same code counts as the same cell.
-        if run.cell_id == cell_id if cell_id else run.raw_cell == code:
+        if cell in (getattr(run, "cell_id", None), run.raw_cell):
             shell.events.unregister("pre_run_cell", check)
             action()
 
-    if request:
-        shell.events.register("pre_run_cell", check)
+    shell.events.register("pre_run_cell", check)

@@ -26,6 +26,8 @@ SERIES: tuple[dict[str, Any], ...] = (
 )
 
 DPI = 100
+# Pixels in a picture for each pixel on the page: sharp on a dense screen.
+DENSITY = 2
 
 _SETTINGS: dict[str, Any] = {
     # Opaque, because a picture cannot know whether the page behind it is light or dark.

@@ -7,13 +7,11 @@ import io
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from course_utils.plots.look import DPI
+from course_utils.plots.look import DENSITY, DPI
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-# Pixels in the file for each pixel on the page: sharp on a dense screen.
-_DENSITY = 1.6
+    from PIL.Image import Image
 
 
 @dataclass(frozen=True)
@@ -30,15 +28,22 @@ class Picture:
 
 
 def take(figure: Figure, alt: str) -> Picture:
-    """Render a figure, with a palette: a third of the bytes, in notebooks that are committed."""
+    """Render a figure."""
     from PIL import Image
 
-    raw, png = io.BytesIO(), io.BytesIO()
-    figure.savefig(raw, format="rgba", dpi=DPI * _DENSITY)
-    width = int(figure.get_figwidth() * DPI * _DENSITY + 1e-8)
+    raw = io.BytesIO()
+    figure.savefig(raw, format="rgba", dpi=DPI * DENSITY)
+    width = int(figure.get_figwidth() * DPI * DENSITY + 1e-8)
     image = Image.frombytes("RGBA", (width, raw.tell() // (4 * width)), raw.getvalue())
-    small = image.convert("RGB").quantize(255, Image.Quantize.FASTOCTREE)
+    return Picture(png(image), alt, round(figure.get_figwidth() * DPI))
+
+
+def png(image: Image) -> bytes:
+    """Encode an image with a palette: a third of the bytes, in notebooks that are committed."""
+    from PIL.Image import Quantize
+
+    small, file = image.convert("RGB").quantize(255, Quantize.FASTOCTREE), io.BytesIO()
     # The palette holds averages, which would turn the white ground a faint grey.
     small.putpalette([255 if level > 252 else level for level in small.getpalette() or []])
-    small.save(png, "png")
-    return Picture(png.getvalue(), alt, round(figure.get_figwidth() * DPI))
+    small.save(file, "png")
+    return file.getvalue()

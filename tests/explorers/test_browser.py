@@ -23,7 +23,7 @@ def gradient_descent(grad, x0, alpha, max_iter=1000, tol=1e-6):
 
 def picture_after_key(cell, key):
     """Press a key on a cell's first slider, and return the picture once it has been replaced."""
-    image = cell.locator("img.widget-image")
+    image = cell.locator("img.widget-image").first
     before = image.get_attribute("src")
     cell.locator(".noUi-handle").first.press(key)
     expect(image).not_to_have_attribute("src", before)
@@ -57,7 +57,7 @@ def test_run_all_answer_check_and_slide(tmp_path):
 
         lab.run(explorer)
         cell = lab.run(explorer)
-        expect(cell).to_contain_text("Your result is drawn over the expected one.")
-        expect(cell.locator("img")).to_have_count(1)
+        expect(cell).to_contain_text("Your result agrees with the expected one")
+        expect(cell.locator(".explorer-panels img:visible")).to_have_count(3)
         assert_slider_works(cell)
         assert_slider_works(lab.cell(preview))

@@ -1,17 +1,12 @@
 """The explorers, without a browser: what they show for no answer, right ones and wrong ones."""
 
-import base64
 import html
-import inspect
-import io
 import re
 
 import numpy as np
 import pytest
 from cvxopt import matrix, solvers
-from IPython.core.formatters import DisplayFormatter
 from jupyter_client.manager import start_new_kernel
-from PIL import Image
 
 from course_utils import datasets, explorers, guard, recorded, reference
 from course_utils.explorers import trials
@@ -21,7 +16,7 @@ every_scene = pytest.mark.parametrize("scene", explorers.scenes(), ids=lambda sc
 
 
 def names(scene):
-    return list(inspect.signature(getattr(explorers, scene.name)).parameters)
+    return scene.functions
 
 
 def solved(scene, **replaced):
@@ -71,15 +66,7 @@ def test_right_answers_are_drawn_without_complaint_at_both_ends(scene):
     assert explorer.image.value != getattr(explorers, scene.name)().image.value
     for widget, slider in zip(explorer.sliders, scene.sliders, strict=True):
         for widget.value in slider.values[0], slider.values[-1]:
-            assert status(explorer) == "Your result is drawn over the expected one."
-
-
-@every_scene
-def test_the_display_holds_the_widget_and_a_still(scene):
-    data, metadata = DisplayFormatter().format(solved(scene))
-    assert "application/vnd.jupyter.widget-view+json" in data
-    assert Image.open(io.BytesIO(base64.b64decode(data["image/png"]))).format == "PNG"
-    assert scene.alt in metadata["image/png"]["alt"]
+            assert status(explorer).endswith("✓ Your result agrees with the expected one here.")
 
 
 def spoiled(name, spoil):
@@ -106,7 +93,7 @@ def spoiled(name, spoil):
 def test_a_fault_in_any_function_is_a_sentence_that_names_it(scene, spoil, words):
     for name in names(scene):
         functions = vars(reference) | {name: spoiled(name, spoil)}
-        _, setbacks = trials.Trials(scene, functions).at(scene.start)
+        setbacks = trials.Trials(scene, functions).at(scene.start).setbacks
         assert str(setbacks[0]).startswith(name) and words in str(setbacks[0])
 
 
@@ -117,7 +104,7 @@ def test_wrong_numbers_of_any_size_can_be_drawn(scene, factor, monkeypatch):
     monkeypatch.setattr(trials, "SECONDS", 1.0)
     name = names(scene)[-1]
     explorer = solved(scene, **{name: spoiled(name, lambda result: factor * result)})
-    assert "image/png" in explorer._repr_mimebundle_()[0]
+    assert "✗" in status(explorer)
 
 
 def test_divergence_is_a_fault_only_where_it_is_not_expected():
@@ -159,9 +146,9 @@ def test_messages_are_escaped_and_a_sentence_of_not_started_is_kept():
 
 def test_the_race_shows_whichever_solvers_exist():
     functions = vars(reference) | {"gradient_descent": stub, "smooth_ocsvm_hessian": None}
-    scene = explorers.minimize.RACE
-    results, _ = trials.Trials(scene, functions).at(scene.start)
-    assert set(results.yours) == {"backtracking", "L-BFGS-B"}
+    scene = explorers.race
+    both = trials.Trials(scene, functions).at(scene.start).both
+    assert set(both.yours) == {"backtracking", "with doubling", "L-BFGS-B"}
 
 
 def test_a_position_is_solved_once_and_a_threshold_needs_no_solving():
@@ -171,7 +158,7 @@ def test_a_position_is_solved_once_and_a_threshold_needs_no_solving():
         calls.append(arguments)
         return reference.minimize_lbfgs(*arguments)
 
-    nu, threshold = solved(explorers.minimize.DETECTOR, minimize_lbfgs=counted).sliders
+    nu, threshold = solved(explorers.detector, minimize_lbfgs=counted).sliders
     for nu.value, threshold.value in (0.5, 0.1), (0.1, 0.2), (0.5, 0.3):
         pass
     assert len(calls) == 2
@@ -180,12 +167,12 @@ def test_a_position_is_solved_once_and_a_threshold_needs_no_solving():
 def test_the_nu_property_is_counted_right_at_cvxopts_default_tolerance():
     X = datasets.cloud()
     n, quiet = len(X), {"show_progress": False}
-    for nu in qp.NU_PROPERTY.sliders[0].values:
+    for nu in qp.nu_property.sliders[0].values:
         x = np.ravel(solvers.qp(*map(matrix, reference.primal_qp(X, nu)), options=quiet)["x"])
         bounds = np.vstack([-np.eye(n), np.eye(n)]), np.repeat([0, 1 / (n * nu)], n)
         dual = X @ X.T, np.zeros(n), *bounds, np.ones((1, n)), np.ones(1)
         alpha = np.ravel(solvers.qp(*map(matrix, dual), options=quiet)["x"])
-        outliers, support = qp.kinds(x[2:-1], alpha, nu)
+        outliers, support = qp.outliers(x[2:-1]), qp.support(alpha, nu)
         assert n * nu - 3 < outliers.sum() <= n * nu <= support.sum() < n * nu + 3
         assert support[outliers].all()
 

@@ -3,30 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from course_utils.explorers import drawing
-from course_utils.explorers.answers import Answers, fill
-from course_utils.explorers.live import Explorer
-from course_utils.explorers.scene import Results, Scene, Slider, Update, evenly
+from course_utils.explorers import (
+    Answers,
+    Arrays,
+    Comparison,
+    Panel,
+    Scene,
+    Slider,
+    Update,
+    drawing,
+    evenly,
+)
+from course_utils.explorers.answers import fill
 from course_utils.plots import look
 from course_utils.plots.look import number
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-
-def step_size(gradient_descent: Callable | None = None) -> Explorer:
-    """Slide the step size α and the condition number κ of a quadratic bowl with L = 4."""
-    return Explorer(STEP_SIZE, gradient_descent=gradient_descent)
-
-
-def armijo(armijo_step: Callable | None = None) -> Explorer:
-    """Slide the first trial step α and the required share γ of one line search."""
-    return Explorer(ARMIJO, armijo_step=armijo_step)
-
+    from matplotlib.axes import Axes
 
 _L, _STEPS = 4.0, 40
 
@@ -47,74 +44,84 @@ def _until_gone(path: np.ndarray) -> np.ndarray:
     return path[: gone.min(initial=len(path)) + 1].T
 
 
-def _step_size_view(figure: Figure) -> Update:
-    plane = drawing.panel(figure, 50, 354)
-    plane.set(xlabel="x₁", ylabel="x₂", xlim=(-3.5, 1.5), ylim=(-2.08, 2.08), yticks=range(-2, 3))
-    contours = drawing.line(plane, color=look.FAINT, linewidth=1, label="contours of f")
-    drawing.line(
-        plane, color=look.RED, marker="*", markersize=11, ls="", zorder=5, label="minimum"
-    ).set_data([0], [0])
-    path = drawing.Overlay(plane, "path", marker="o")
+def _height(points: np.ndarray, kappa: float) -> np.ndarray:
+    return points**2 @ _curvatures(kappa) / 2
+
+
+def _factor(alphas: np.ndarray, kappa: float) -> np.ndarray:
+    return np.abs(1 - np.outer(alphas, _curvatures(kappa))).max(axis=1).round(6)
+
+
+def _bowl(axes: Axes) -> Update:
+    axes.set(title="the path", xlabel="x₁", ylabel="x₂")
+    axes.set(xlim=(-3.3, 1), ylim=(-2.19, 2.19), yticks=range(-2, 3))
+    contours = drawing.line(axes, color=look.FAINT, linewidth=1, label="contours of f")
+    star = drawing.line(axes, color=look.RED, marker="*", markersize=11, ls="", zorder=5)
+    star.set(data=([0], [0]), label="minimum")
+    path = drawing.Overlay(axes, "path", marker="o")
     path.expected.set(linewidth=3.5, markersize=6.5)
+    turn = np.linspace(0, 2 * np.pi, 121)
 
-    progress = drawing.panel(figure, 424, 618)
-    look.label(progress, "step k", "f(xₖ)", logy=True)
-    progress.set(xlim=(0, _STEPS), ylim=(1e-6, 1e3), yticks=[1e-6, 1e-4, 1e-2, 1, 1e2])
-    values = drawing.Overlay(progress, "path")
-
-    theory = drawing.panel(figure, 692, 882)
-    look.label(theory, "step size α", "error factor per step")
-    theory.set(xlim=(0, 0.62), ylim=(0, 1.5), xticks=[0, 0.25, 0.5], yticks=[0, 0.5, 1, 1.5])
-    theory.set_xticklabels(["0", "1/L", "2/L = 0.5"])
-    theory.axvspan(2 / _L, 1, color=look.RED, alpha=0.13, linewidth=0, label="α > 2/L")
-    theory.axvline(2 / _L, color=look.RED, linestyle="--", linewidth=1.2)
-    factors = drawing.line(theory, color=look.INK, linewidth=1.3)
-    here = drawing.line(theory, color=look.INK, marker="D", markersize=7, ls="", label="this α")
-
-    setting, reached, verdict = map(drawing.caption, (plane, progress, theory))
-    drawing.legend(figure)
-    turn = np.linspace(0, 2 * np.pi, 81)
-
-    def update(results: Results, alpha: float, kappa: float) -> None:
-        curvatures = _curvatures(kappa)
-
-        def f(points: np.ndarray) -> np.ndarray:
-            return points**2 @ curvatures / 2
-
-        def factor(alphas: np.ndarray) -> np.ndarray:
-            return np.abs(1 - np.outer(alphas, curvatures)).max(axis=1)
-
+    def update(both: Comparison, alpha: float, kappa: float) -> None:
         ellipse = np.array([np.sqrt(kappa) * np.cos(turn), np.sin(turn)])
         contours.set_data(drawing.strokes(*(r * ellipse for r in (0.15, 0.5, 1, 1.5, 2, 2.5, 3.2))))
-        path.show(results, _until_gone)
-        values.show(results, lambda points: (np.arange(len(points)), f(points).clip(1e-12)))
-        corners = np.array([0, 2 / curvatures.sum(), 0.62])
-        factors.set_data(corners, factor(corners))
-        rate = factor(np.array([alpha]))[0].round(6)
-        here.set_data([alpha], [rate])
-
-        whose, arrays = results.foremost("path")
-        last = f(arrays["path"])[-1]
-        setting.set_text(f"α = {alpha:g}, κ = {kappa:g}")
-        reached.set_text(
-            f"{whose}: ends " + ("below 10⁻¹²" if last < 1e-12 else f"at {number(last, 2)}")
-        )
-        outcome = "converges" if rate < 1 else "diverges" if rate > 1 else "bounces"
-        verdict.set_text(f"theory: {outcome}, ×{rate:.3g}")
+        path.show(both, _until_gone)
 
     return update
 
 
-STEP_SIZE = Scene(
-    "step_size",
-    "Gradient descent on a quadratic: its path over the contours, f at each step, and the factor "
-    "by which a step multiplies the error, which passes 1 at α = 2/L.",
-    (
-        Slider("step size α", evenly(0.02, 0.6, 0.02), 0.44),
+def _progress(axes: Axes) -> Update:
+    look.label(axes, "step k", "f(xₖ)", logy=True)
+    axes.set(title="the height of f", xlim=(0, _STEPS), ylim=(1e-6, 1e3))
+    axes.set_yticks([1e-6, 1e-4, 1e-2, 1, 1e2])
+    values = drawing.Overlay(axes, "path")
+
+    def update(both: Comparison, alpha: float, kappa: float) -> None:
+        values.show(both, lambda path: (np.arange(len(path)), _height(path, kappa).clip(1e-12)))
+
+    return update
+
+
+def _theory(axes: Axes) -> Update:
+    look.label(axes, "step size α", "error factor per step")
+    axes.set(title="the theory", xlim=(0, 0.62), ylim=(0, 1.5), yticks=[0, 0.5, 1, 1.5])
+    axes.axhspan(1, 2, color=look.RED, alpha=0.13, linewidth=0, label="the error grows")
+    factors = drawing.line(axes, color=look.INK, linewidth=1.3)
+    here = drawing.line(axes, color=look.INK, marker="D", markersize=7, ls="", label="this α")
+
+    def update(both: Comparison, alpha: float, kappa: float) -> None:
+        # The curve ends at this α, so that it does not give away where the method fails.
+        corners = np.minimum([0, 2 / _curvatures(kappa).sum(), alpha], alpha)
+        factors.set_data(corners, _factor(corners, kappa))
+        here.set_data([alpha], _factor(corners[-1:], kappa))
+
+    return update
+
+
+def _last_height(found: Arrays, alpha: float, kappa: float) -> float | str:
+    last = _height(found["path"], kappa)[-1]
+    return "below 10⁻¹²" if last < 1e-12 else last
+
+
+def _outlook(found: Arrays, alpha: float, kappa: float) -> str:
+    factor = _factor(np.array([alpha]), kappa)[0]
+    outcome = "converges" if factor < 1 else "diverges" if factor > 1 else "bounces for ever"
+    return f"{factor:.4g}: it {outcome}"
+
+
+step_size = Scene(
+    functions=["gradient_descent"],
+    sliders=[
+        Slider("step size α", evenly(0.02, 0.6, 0.02), 0.1),
         Slider("condition number κ", (1, 2, 3, 5, 10, 20, 50, 100), 10),
-    ),
-    {"path": _path},
-    _step_size_view,
+    ],
+    parts={"path": _path},
+    panels=[
+        Panel(_bowl, "The path of gradient descent over the contours of a quadratic bowl."),
+        Panel(_progress, "The height of f after each step, on a logarithmic axis."),
+        Panel(_theory, "The factor by which a step multiplies the error, for step sizes up to α."),
+    ],
+    numbers={f"f after {_STEPS} steps": _last_height, "error factor per step": _outlook},
 )
 
 # The search starts at _X, where _valley has the gradient _G.
@@ -144,65 +151,90 @@ def _search(answers: Answers, alpha: float, gamma: float) -> np.ndarray:
     return fill(np.array([accepted, *tried]), 1 + _TRIALS)
 
 
-def _armijo_view(figure: Figure) -> Update:
-    ray = drawing.panel(figure, 52, 578)
-    look.label(ray, "step size t", "f(x − t g)")
-    ray.set(xlim=(-0.05, 4.15), ylim=(0, 9.5))
-    steps, heights = _along(np.linspace(0, 4.15, 416))
-    ray.plot(steps, heights, color=look.INK, label="f along −g")
-    tangent = -_G @ _G * steps
-    ray.plot(steps, heights[0] + tangent, label="tangent", **drawing.DOTTED)
-    bound = drawing.line(ray, color=look.RED, linestyle="--", label="Armijo line")
-    passing = drawing.region(ray, look.GREEN, "steps that pass")
-    trials = drawing.Overlay(ray, "search", marker="o", linestyle="")
-    trials.expected.set(markersize=12)
-    trials.yours.set(markersize=6)
-    ring = {"marker": "s", "markersize": 17, "fillstyle": "none", "markeredgewidth": 1.6}
-    accepted = drawing.line(ray, color=look.GREEN, ls="", zorder=5, label="accepted", **ring)
+_RAY, _HEIGHTS = _along(np.linspace(0, 4.15, 416))
+_TANGENT = -_G @ _G * _RAY
 
-    ladder = drawing.panel(figure, 660, 886)
-    look.label(ladder, "trial", "step size t", logy=True)
-    ladder.set(xlim=(0.5, 7.5), ylim=(0.04, 5), xticks=range(1, 8), yticks=[0.0625, 0.25, 1, 4])
-    ladder.set_yticklabels(["1/16", "1/4", "1", "4"])
-    short_enough = drawing.region(ladder, look.GREEN)
-    rungs = drawing.Overlay(ladder, "search", marker="o")
-    last_rung = drawing.line(ladder, color=look.GREEN, ls="", zorder=5, **ring)
 
-    setting, verdict = drawing.caption(ray), drawing.caption(ladder)
-    drawing.legend(figure)
+def _longest(gamma: float) -> float:
+    """Return the step at which f crosses the Armijo line."""
+    above = _HEIGHTS - _HEIGHTS[0] - gamma * _TANGENT
+    return float(np.interp(0, above[1:] / _RAY[1:], _RAY[1:]))
 
-    def numbered(search: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        distinct = np.array(list(dict.fromkeys(search[1:])))
-        return np.arange(len(distinct)) + 1, distinct
 
-    def update(results: Results, alpha: float, gamma: float) -> None:
-        limit = heights[0] + gamma * tangent
-        bound.set_data(steps[[0, -1]], limit[[0, -1]])
-        longest = np.interp(0, (heights - limit)[1:] / steps[1:], steps[1:])
-        passing.set_xy([(0, 0), (longest, 0), (longest, 10), (0, 10)])
-        short_enough.set_xy([(0, 0.01), (8, 0.01), (8, longest), (0, longest)])
-        trials.show(results, lambda search: _along(search[1:]))
-        rungs.show(results, numbered)
+def _tried(search: np.ndarray) -> np.ndarray:
+    return np.array(list(dict.fromkeys(search[1:])))
 
-        whose, arrays = results.foremost("search")
-        step = arrays["search"][:1]
-        places, tried = numbered(arrays["search"])
-        accepted.set_data(*_along(step))
-        last_rung.set_data([places[np.abs(tried - step).argmin()]], step)
-        setting.set_text(f"α = {alpha:g}, γ = {number(gamma)}: steps up to {longest:.2f} pass")
-        verdict.set_text(f"{whose}: accepts {number(step[0])}")
+
+def _verdicts(axes: Axes) -> Callable[[np.ndarray, np.ndarray, np.ndarray], None]:
+    """Return a function that crosses out the rejected trials at (x, y), and frames the accepted."""
+    marks: dict[str, Any] = {"linestyle": "", "zorder": 5, "fillstyle": "none", "mew": 1.6}
+    crosses = drawing.line(axes, color=look.RED, marker="x", ms=12, label="rejected", **marks)
+    frame = drawing.line(axes, color=look.GREEN, marker="s", ms=14, label="accepted", **marks)
+
+    def show(search: np.ndarray, x: np.ndarray, y: np.ndarray) -> None:
+        accepted = np.isclose(_tried(search), search[0])
+        crosses.set_data(x[~accepted], y[~accepted])
+        frame.set_data(x[accepted], y[accepted])
+
+    return show
+
+
+def _ray(axes: Axes) -> Update:
+    look.label(axes, "step size t", "f(x − t g)")
+    axes.set(title="f along the search", xlim=(-0.05, 4.15), ylim=(0, 9.5))
+    axes.plot(_RAY, _HEIGHTS, color=look.INK, label="f along −g")
+    axes.plot(_RAY, _HEIGHTS[0] + _TANGENT, label="tangent", **drawing.DOTTED)
+    bound = drawing.line(axes, color=look.RED, linestyle="--", label="Armijo line")
+    passing = drawing.region(axes, look.GREEN, "steps that pass")
+    trials = drawing.Overlay(axes, "search", marker="o", linestyle="")
+    verdicts = _verdicts(axes)
+
+    def update(both: Comparison, alpha: float, gamma: float) -> None:
+        bound.set_data(_RAY[[0, -1]], _HEIGHTS[0] + gamma * _TANGENT[[0, -1]])
+        passing.set_xy([(0, 0), (_longest(gamma), 0), (_longest(gamma), 10), (0, 10)])
+        trials.show(both, lambda search: _along(search[1:]))
+        verdicts(both.foremost("search"), *_along(_tried(both.foremost("search"))))
 
     return update
 
 
-ARMIJO = Scene(
-    "armijo",
-    "A line search: f along the negative gradient, the Armijo line below its start, and the trial "
-    "steps, which are halved until one lies under the line.",
-    (
+def _ladder(axes: Axes) -> Update:
+    look.label(axes, "trial", "step size t", logy=True)
+    axes.set(title="the trials in turn", xlim=(0.5, 7.5), ylim=(0.04, 5.5), xticks=range(1, 8))
+    axes.set_yticks([0.0625, 0.25, 1, 4], ["1/16", "1/4", "1", "4"])
+    passing = drawing.region(axes, look.GREEN)
+    rungs = drawing.Overlay(axes, "search", marker="o")
+    verdicts = _verdicts(axes)
+
+    def numbered(search: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return np.arange(len(_tried(search))) + 1, _tried(search)
+
+    def update(both: Comparison, alpha: float, gamma: float) -> None:
+        passing.set_xy([(0, 0.01), (8, 0.01), (8, _longest(gamma)), (0, _longest(gamma))])
+        rungs.show(both, numbered)
+        verdicts(both.foremost("search"), *numbered(both.foremost("search")))
+
+    return update
+
+
+armijo = Scene(
+    functions=["armijo_step"],
+    sliders=[
         Slider("first trial α", evenly(0.2, 4, 0.2), 3.6),
         Slider("required share γ", (0.0001, 0.01, *evenly(0.1, 0.9, 0.1)), 0.3),
-    ),
-    {"search": _search},
-    _armijo_view,
+    ],
+    parts={"search": _search},
+    panels=[
+        Panel(_ray, "f along the negative gradient, the Armijo line, and the trial steps on f."),
+        Panel(_ladder, "The trial steps in turn, each half the last, until one passes."),
+    ],
+    numbers={
+        "accepted step": lambda found, alpha, gamma: number(found["search"][0], 4),
+        "rejected trials": lambda found, alpha, gamma: np.sum(
+            ~np.isclose(_tried(found["search"]), found["search"][0])
+        ),
+        "longest step that passes": lambda found, alpha, gamma: _longest(gamma),
+    },
+    # The contract is about the step, and not about where the search looks.
+    agree={"search": lambda yours, expected: np.isclose(yours[0], expected[0])},
 )

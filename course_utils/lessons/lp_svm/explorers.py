@@ -2,43 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from course_utils import datasets
-from course_utils.explorers import drawing
-from course_utils.explorers.answers import Answers
-from course_utils.explorers.live import Explorer
-from course_utils.explorers.scene import Part, Results, Scene, Slider, Update
+from course_utils.explorers import (
+    Answers,
+    Arrays,
+    Comparison,
+    Panel,
+    Scene,
+    Slider,
+    Update,
+    drawing,
+)
+from course_utils.explorers.scene import Part
 from course_utils.plots import look
 from course_utils.plots.look import number
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-
-def sparsity(
-    lp_ocsvm_objective: Callable | None = None,
-    lp_ocsvm_subgradient: Callable | None = None,
-    subgradient_descent: Callable | None = None,
-    best_iterate: Callable | None = None,
-) -> Explorer:
-    """Slide p and the power of the norm in the one-class SVM."""
-    return Explorer(
-        SPARSITY,
-        lp_ocsvm_objective=lp_ocsvm_objective,
-        lp_ocsvm_subgradient=lp_ocsvm_subgradient,
-        subgradient_descent=subgradient_descent,
-        best_iterate=best_iterate,
-    )
-
-
-def step_rules(subgradient_descent: Callable | None = None) -> Explorer:
-    """Slide the rate of the three step rules, on |x₁| + 3|x₂|."""
-    return Explorer(STEP_RULES, subgradient_descent=subgradient_descent)
-
+    from matplotlib.axes import Axes
 
 _SCALES = np.linspace(0, 2.5, 26)
 _SMALL = 0.02
@@ -62,69 +47,102 @@ def _fit(answers: Answers, p: float, power: int) -> np.ndarray:
     return np.append(best[1:], [fun(scale * best) for scale in _SCALES])
 
 
-def _sparsity_view(figure: Figure) -> Update:
-    plane = drawing.panel(figure, 52, 232)
-    look.label(plane, "w₁", "w₂")
-    plane.set(xlim=(-1.2, 1.2), ylim=(-1.72, 1.72), xticks=[-1, 0, 1], yticks=[-1, 0, 1])
-    inside, outline = drawing.region(plane, look.GREY), drawing.line(plane, color=look.INK)
+# The means of two features, for the picture in the plane.
+_MEAN = np.array([2.0, 1.0])
 
-    chart = drawing.panel(figure, 298, 612)
-    chart.set(xlabel="coordinate j", ylabel="|wⱼ|, on a square-root scale", xticks=range(1, 11))
-    ticks = [0, 0.1, 0.5, 1, 2, 4, 6]
-    chart.set_yticks(np.sqrt(ticks), map(number, ticks))
-    chart.set(xlim=(0.4, 10.6), ylim=(0, 2.6))
-    chart.grid(axis="y")
-    bars = drawing.Overlay(chart, "fit", solid_capstyle="butt")
-    bars.expected.set(linewidth=16)
-    bars.yours.set(linewidth=4)
-    small = f"small: under {_SMALL:.0%} of the largest"
-    limit = drawing.line(chart, color=look.RED, linestyle="--", lw=1.2, zorder=5, label=small)
 
-    ray = drawing.panel(figure, 682, 886)
-    look.label(ray, "scale t", "F(t · params), relative")
-    ray.set(xlim=(0, _SCALES[-1]), ylim=(-2.6, 1.6), xticks=[0, 1, 2], yticks=[-2, -1, 0, 1])
-    ray.axvline(1, label="params after 1000 steps", **drawing.DOTTED)
-    values = drawing.Overlay(ray, "fit")
-    setting, count, verdict = map(drawing.caption, (plane, chart, ray))
-    drawing.legend(figure)
+def _touching(p: float) -> np.ndarray:
+    """Return the point of the unit ball that reaches farthest along _MEAN."""
+    w = np.array([1.0, 0.0]) if p == 1 else _MEAN ** (1 / (p - 1))
+    return w / np.linalg.norm(w, p)
+
+
+def _ball(axes: Axes) -> Update:
+    look.label(axes, "w₁", "w₂")
+    axes.set(title="the unit ball", xlim=(-1.25, 1.75), ylim=(-1.3, 1.75))
+    axes.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+    arrow = {"arrowstyle": "->", "color": look.INK, "shrinkA": 0}
+    axes.annotate("", tuple(0.27 * _MEAN), (0, 0), arrowprops=arrow)
+    axes.text(0.12, 0.22, "m")
+    inside, outline = drawing.region(axes, look.GREY), drawing.line(axes, color=look.INK)
+    level = drawing.line(axes, color=look.GREEN, label="the last line ⟨w, m⟩ = c that touches")
+    point = drawing.line(axes, color=look.GREEN, marker="D", ms=7, ls="", label="the best w")
     turn = np.linspace(0, 2 * np.pi, 161)
-    circle = np.array([np.cos(turn), np.sin(turn)])
+    circle, along = np.array([np.cos(turn), np.sin(turn)]), np.array([-_MEAN[1], _MEAN[0]])
 
-    def stems(fit: np.ndarray) -> np.ndarray:
-        heights = np.sqrt(np.abs(fit[:10]))
-        return drawing.strokes(*([[j, j], [0, top]] for j, top in enumerate(heights, 1)))
-
-    def update(results: Results, p: float, power: int) -> None:
-        ball = circle / np.linalg.norm(circle, p, axis=0)
+    def update(both: Comparison, p: float, power: int) -> None:
+        ball, best = circle / np.linalg.norm(circle, p, axis=0), _touching(p)
         inside.set_xy(ball.T)
         outline.set_data(ball)
-        bars.show(results, stems)
-        unit = abs(np.interp(1, _SCALES, results.expected["fit"][10:]))
-        values.show(results, lambda fit: (_SCALES, fit[10:] / unit))
-
-        whose, arrays = results.foremost("fit")
-        sizes, along = np.abs(arrays["fit"][:10]), arrays["fit"][10:]
-        limit.set_data([0, 11], [np.sqrt(_SMALL * sizes.max())] * 2)
-        setting.set_text(f"unit ball, p = {p:g}")
-        runs_away = along.argmin() == len(along) - 1
-        few = f"{np.sum(sizes <= _SMALL * sizes.max())} of 10 are small"
-        count.set_text(f"{whose}: {'no minimum, w only grows' if runs_away else few}")
-        verdict.set_text(f"power {power}: " + ("F runs away" if runs_away else "F has a floor"))
-        verdict.set_color(look.RED if runs_away else look.INK)
+        level.set_data(np.transpose([best - 2 * along, best + 2 * along]))
+        point.set_data(best[:, None])
 
     return update
 
 
-SPARSITY = Scene(
-    "sparsity",
-    "The unit ball of the p-norm, the size of each weight, and the objective along the ray "
-    "through the result, which has a floor at power 2 and none at power 1.",
-    (
+def _weights(axes: Axes) -> Update:
+    axes.set(title="the ten weights", xlabel="coordinate j", ylabel="|wⱼ|, relative to the largest")
+    axes.set(xlim=(0.4, 10.6), ylim=(0, 1.15), xticks=range(1, 11), yticks=[0, 0.5, 1])
+    axes.grid(axis="y")
+    bars = drawing.Overlay(axes, "fit", solid_capstyle="butt")
+    bars.expected.set(linewidth=12)
+    bars.yours.set(linewidth=3.5)
+
+    def update(both: Comparison, p: float, power: int) -> None:
+        def stems(fit: np.ndarray) -> np.ndarray:
+            heights = np.abs(fit[:10]) / np.abs(both.expected["fit"][:10]).max()
+            return drawing.strokes(*([[j, j], [0, top]] for j, top in enumerate(heights, 1)))
+
+        bars.show(both, stems)
+
+    return update
+
+
+def _ray(axes: Axes) -> Update:
+    look.label(axes, "scale t", "F(t · params), relative")
+    axes.set(title="F along the result", xlim=(0, _SCALES[-1]), ylim=(-2.6, 1.6))
+    axes.set(xticks=[0, 1, 2], yticks=[-2, -1, 0, 1])
+    axes.axvline(1, label="params after 1000 steps", **drawing.DOTTED)
+    values = drawing.Overlay(axes, "fit")
+
+    def update(both: Comparison, p: float, power: int) -> None:
+        unit = abs(np.interp(1, _SCALES, both.expected["fit"][10:]))
+        values.show(both, lambda fit: (_SCALES, fit[10:] / unit))
+
+    return update
+
+
+def _small(found: Arrays, p: float, power: int) -> str:
+    sizes = np.abs(found["fit"][:10])
+    return f"{np.sum(sizes <= _SMALL * sizes.max())} of 10"
+
+
+def _floor(found: Arrays, p: float, power: int) -> str:
+    return "runs away" if found["fit"][10:].argmin() == len(_SCALES) - 1 else "has a floor"
+
+
+sparsity = Scene(
+    functions=["lp_ocsvm_objective", "lp_ocsvm_subgradient", "subgradient_descent", "best_iterate"],
+    sliders=[
         Slider("norm p", (1, 1.1, 1.25, 1.5, 1.75, 2, 3, 4, 10, 100), 1),
         Slider("power", (1, 2), 2),
-    ),
-    {"fit": _fit},
-    _sparsity_view,
+    ],
+    parts={"fit": _fit},
+    panels=[
+        Panel(
+            _ball,
+            "The unit ball of the p-norm, and the line across m = (2, 1) that last touches it: "
+            "at p = 1 in a corner, where w₂ is 0.",
+        ),
+        Panel(_weights, "The sizes of the ten weights, which gather on a few as p falls."),
+        Panel(_ray, "The objective along the ray through the result: only power 2 has a floor."),
+    ],
+    numbers={
+        "best w on the ball": lambda found, p, power: "({:.2f}, {:.2f})".format(*_touching(p)),
+        "largest weight": lambda found, p, power: number(np.abs(found["fit"][:10]).max(), 2),
+        f"weights under {_SMALL:.0%} of it": _small,
+        "F along the result": _floor,
+    },
 )
 
 _RULES = dict(zip(("constant", "length", "diminishing"), look.SERIES, strict=False))
@@ -142,15 +160,14 @@ def _rule_path(rule: str) -> Part:
     return run
 
 
-def _step_rules_view(figure: Figure) -> Update:
-    progress = drawing.panel(figure, 540, 880)
-    look.label(progress, "step k", "lowest f so far", logy=True)
-    progress.set(xlim=(0, _STEPS), ylim=(1e-3, 10))
+def _planes(axes: Axes) -> Update:
+    axes.set_axis_off()
+    axes.set_title("paths on f = |x₁| + 3|x₂|")
     diamond = np.array([[1, 0, -1, 0, 1], [0, 1, 0, -1, 0]]) / _SLOPES[:, None]
     contours = drawing.strokes(*(level * diamond for level in (1, 2.5, 4, 5.5)))
-    paths, records = [], []
+    paths = []
     for row, (rule, style) in enumerate(_RULES.items()):
-        plane = drawing.panel(figure, 52, 455, 254 - 88 * row, 336 - 88 * row)
+        plane = axes.inset_axes((0, 0.68 - 0.34 * row, 1, 0.32))
         plane.set(xlim=(-3, 1.2), ylim=(-1.7, 1.7), ylabel="x₂", xticks=[], yticks=[-1, 0, 1])
         plane.plot(*contours, color=look.FAINT, linewidth=0.8)
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
@@ -160,33 +177,47 @@ def _step_rules_view(figure: Figure) -> Update:
         paths.append(drawing.Overlay(plane, rule, style["color"]))
         paths[-1].expected.set(linewidth=3.5)
         paths[-1].yours.set(linewidth=0.9)
-        marks = (4 + 5 * row, 15)
-        records.append(
-            drawing.Overlay(progress, rule, style["color"], style["marker"], markevery=marks)
-        )
     plane.set(xlabel="x₁", xticks=range(-3, 2))
-    setting = drawing.caption(figure.axes[1])
-    setting.set_y(1.125)
-    progress.set_title("the best point so far", pad=7.5)
-    drawing.legend(figure, _RULES)
 
-    def lowest(path: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return np.arange(len(path)), np.minimum.accumulate(np.abs(path) @ _SLOPES).clip(1e-9)
-
-    def update(results: Results, rate: float) -> None:
-        for path, record in zip(paths, records, strict=True):
-            path.show(results, np.transpose)
-            record.show(results, lowest)
-        setting.set_text(f"rate = {rate:g}: paths on f = |x₁| + 3|x₂|")
+    def update(both: Comparison, rate: float) -> None:
+        for path in paths:
+            path.show(both, np.transpose)
 
     return update
 
 
-STEP_RULES = Scene(
-    "step_rules",
-    "The paths of the constant, length and diminishing rules on a function with kinks, and the "
-    "lowest value that each has found by each step.",
-    (Slider("rate", _RATES, 0.7),),
-    {rule: _rule_path(rule) for rule in _RULES},
-    _step_rules_view,
+def _lowest(path: np.ndarray) -> np.ndarray:
+    return np.minimum.accumulate(np.abs(path) @ _SLOPES).clip(1e-9)
+
+
+def _records(axes: Axes) -> Update:
+    look.label(axes, "step k", "lowest f so far", logy=True)
+    axes.set(title="the best point so far", xlim=(0, _STEPS), ylim=(1e-3, 10))
+    records = [
+        drawing.Overlay(
+            axes, rule, style["color"], style["marker"], rule, markevery=(4 + 5 * i, 15)
+        )
+        for i, (rule, style) in enumerate(_RULES.items())
+    ]
+
+    def update(both: Comparison, rate: float) -> None:
+        for record in records:
+            record.show(both, lambda path: (np.arange(len(path)), _lowest(path)))
+
+    return update
+
+
+def _record(rule: str, found: Arrays, rate: float) -> str:
+    return number(_lowest(found[rule])[-1], 2)
+
+
+step_rules = Scene(
+    functions=["subgradient_descent"],
+    sliders=[Slider("rate", _RATES, 0.7)],
+    parts={rule: _rule_path(rule) for rule in _RULES},
+    panels=[
+        Panel(_planes, "The paths of the constant, length and diminishing rules across a kink."),
+        Panel(_records, "The lowest value that each rule has found by each step."),
+    ],
+    numbers={f"lowest f, {rule}": partial(_record, rule) for rule in _RULES},
 )

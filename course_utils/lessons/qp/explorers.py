@@ -2,34 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from course_utils import datasets
-from course_utils.explorers import drawing
-from course_utils.explorers.answers import Answers
-from course_utils.explorers.live import Explorer
-from course_utils.explorers.scene import Results, Scene, Slider, Update, evenly
+from course_utils.explorers import (
+    Answers,
+    Comparison,
+    Panel,
+    Scene,
+    Slider,
+    Update,
+    drawing,
+    evenly,
+)
 from course_utils.guard import Setback, as_array
 from course_utils.plots import look
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.axes import Axes
 
 
-def nu_property(
-    solve_primal: Callable | None = None, solve_dual: Callable | None = None
-) -> Explorer:
-    """Slide ν, and count the outliers and the support vectors."""
-    return Explorer(NU_PROPERTY, solve_primal=solve_primal, solve_dual=solve_dual)
+_N = len(datasets.cloud())
 
 
-def kinds(xi: np.ndarray, alpha: np.ndarray, nu: float) -> tuple[np.ndarray, np.ndarray]:
-    """Say which samples are outliers, and which are support vectors."""
+def outliers(xi: np.ndarray) -> np.ndarray:
     # An interior-point solver returns no exact zeros.
-    return xi > 1e-3, alpha * len(alpha) * nu > 0.02
+    return xi > 1e-3
+
+
+def support(alpha: np.ndarray, nu: float) -> np.ndarray:
+    return alpha * len(alpha) * nu > 0.02
 
 
 def _primal(answers: Answers, nu: float) -> np.ndarray:
@@ -51,57 +55,49 @@ def _dual(answers: Answers, nu: float) -> np.ndarray:
     return answers.array("solve_dual", (len(X),), X, nu)
 
 
-def _view(figure: Figure) -> Update:
-    plane = drawing.panel(figure, 58, 420)
-    boundary = drawing.Boundary(plane, "primal")
-    X, n = boundary.samples, len(boundary.samples)
-    marks: dict[str, Any] = {"linestyle": "", "zorder": 6, "markeredgewidth": 1.2}
-    crosses = drawing.line(plane, color=look.RED, marker="X", ms=7, label="outlier: ξ > 0", **marks)
-    crosses.set(markeredgewidth=0)
-    rings = drawing.line(plane, color=look.INK, marker="o", ms=9.5, fillstyle="none", **marks)
+def _plane(axes: Axes) -> Update:
+    boundary = drawing.Boundary(axes, "primal")
+    marks: dict[str, Any] = {"linestyle": "", "zorder": 6}
+    crosses = drawing.line(axes, color=look.RED, marker="X", ms=7, mew=0, **marks)
+    crosses.set(label="outlier: ξ > 0")
+    rings = drawing.line(axes, color=look.INK, marker="o", ms=9.5, fillstyle="none", **marks)
     rings.set(markeredgewidth=0.9, label="support vector: α > 0")
 
-    chart = drawing.panel(figure, 500, 886)
-    look.label(chart, "samples, sorted by α", "α, as a share of its bound 1/(nν)")
-    chart.set(xlim=(0, n + 1), ylim=(-0.06, 1.1))
-    weights = drawing.Overlay(chart, "dual", marker="o", linestyle="")
-    weights.expected.set(markersize=7, markeredgewidth=0.4)
-    weights.yours.set(markersize=2.8)
-    budget = drawing.line(chart, label="nν", **drawing.DASHED)
-    setting, count = drawing.caption(plane), drawing.caption(chart)
-    drawing.legend(figure)
-
-    def update(results: Results, nu: float) -> None:
-        boundary.show(results)
-        weights.show(results, lambda alpha: (np.arange(n) + 1, np.sort(alpha)[::-1] * n * nu))
-        budget.set_data([n * nu] * 2, [-1, 2])
-        primal_by, primal = results.foremost("primal")
-        dual_by, dual = results.foremost("dual")
-        outliers, support = kinds(primal["primal"][3:], dual["dual"], nu)
-        crosses.set_data(X[outliers].T)
-        rings.set_data(X[support].T)
-        # A wrong answer can break the property, and then the signs must say so.
-        below, above = outliers.sum() <= n * nu, support.sum() >= n * nu
-        middle = f"nν = {n * nu:.1f}"
-        setting.set_text(
-            f"ν = {nu:g}; {primal_by}: {outliers.sum()} outlier{'s' * int(outliers.sum() != 1)} "
-            f"{'≤' if below else '>'} {middle}"
-        )
-        count.set_text(
-            f"{dual_by}: {middle} {'≤' if above else '>'} {support.sum()} support vectors"
-        )
-        setting.set_color(look.INK if below else look.RED)
-        count.set_color(look.INK if above else look.RED)
+    def update(both: Comparison, nu: float) -> None:
+        boundary.show(both)
+        crosses.set_data(boundary.samples[outliers(both.foremost("primal")[3:])].T)
+        rings.set_data(boundary.samples[support(both.foremost("dual"), nu)].T)
 
     return update
 
 
-NU_PROPERTY = Scene(
-    "nu_property",
-    "The boundary among 60 points, with outliers and support vectors marked, beside the sorted "
-    "dual weights. There are at most nν outliers and at least nν support vectors.",
+def _weights(axes: Axes) -> Update:
+    look.label(axes, "samples, sorted by α", "α, as a share of its bound 1/(nν)")
+    axes.set(title="the dual weights", xlim=(0, _N + 1), ylim=(-0.06, 1.1))
+    weights = drawing.Overlay(axes, "dual", marker="o", linestyle="")
+    weights.expected.set(markersize=6, markeredgewidth=0.4)
+    weights.yours.set(markersize=2.4)
+    budget = drawing.line(axes, label="nν", **drawing.DASHED)
+
+    def update(both: Comparison, nu: float) -> None:
+        weights.show(both, lambda alpha: (np.arange(_N) + 1, np.sort(alpha)[::-1] * _N * nu))
+        budget.set_data([_N * nu] * 2, [-1, 2])
+
+    return update
+
+
+nu_property = Scene(
+    functions=["solve_primal", "solve_dual"],
     # nν is never whole here, so that ρ is unique and every right answer draws the same line.
-    (Slider("outlier share ν", evenly(0.02, 0.97, 0.05), 0.17),),
-    {"primal": _primal, "dual": _dual},
-    _view,
+    sliders=[Slider("outlier share ν", evenly(0.02, 0.97, 0.05), 0.17)],
+    parts={"primal": _primal, "dual": _dual},
+    panels=[
+        Panel(_plane, "The boundary among 60 points, with outliers and support vectors marked."),
+        Panel(_weights, "The dual weights, sorted: they drop from their bound to 0 at about nν."),
+    ],
+    numbers={
+        "outliers": lambda found, nu: outliers(found["primal"][3:]).sum(),
+        "nν": lambda found, nu: _N * nu,
+        "support vectors": lambda found, nu: support(found["dual"], nu).sum(),
+    },
 )

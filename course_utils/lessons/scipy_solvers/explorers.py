@@ -1,60 +1,33 @@
-"""Notebook 5: a race of four solvers, and the digit detector."""
+"""Notebook 5: a race of five solvers, and the digit detector."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from course_utils import datasets
-from course_utils.explorers import drawing
-from course_utils.explorers.answers import Answers, fill
-from course_utils.explorers.live import Explorer
-from course_utils.explorers.scene import Part, Results, Scene, Slider, Update, evenly
+from course_utils.explorers import (
+    Answers,
+    Arrays,
+    Comparison,
+    Panel,
+    Scene,
+    Slider,
+    Update,
+    drawing,
+    evenly,
+)
+from course_utils.explorers.answers import fill
+from course_utils.explorers.scene import Part
 from course_utils.guard import Setback, as_array
 from course_utils.lessons.smooth_svm.explorers import smooth_minimum, smooth_problem
 from course_utils.plots import digits, look
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-
-def race(
-    smooth_ocsvm_objective: Callable | None = None,
-    smooth_ocsvm_gradient: Callable | None = None,
-    smooth_ocsvm_hessian: Callable | None = None,
-    gradient_descent: Callable | None = None,
-    backtracking_descent: Callable | None = None,
-    minimize_lbfgs: Callable | None = None,
-) -> Explorer:
-    """Slide ε, and race four solvers to the minimum of the smooth one-class SVM."""
-    return Explorer(
-        RACE,
-        smooth_ocsvm_objective=smooth_ocsvm_objective,
-        smooth_ocsvm_gradient=smooth_ocsvm_gradient,
-        smooth_ocsvm_hessian=smooth_ocsvm_hessian,
-        gradient_descent=gradient_descent,
-        backtracking_descent=backtracking_descent,
-        minimize_lbfgs=minimize_lbfgs,
-    )
-
-
-def detector(
-    smooth_ocsvm_objective: Callable | None = None,
-    smooth_ocsvm_gradient: Callable | None = None,
-    minimize_lbfgs: Callable | None = None,
-    anomaly_scores: Callable | None = None,
-) -> Explorer:
-    """Slide ν and the alarm threshold of a detector that has seen only the digit 0."""
-    return Explorer(
-        DETECTOR,
-        smooth_ocsvm_objective=smooth_ocsvm_objective,
-        smooth_ocsvm_gradient=smooth_ocsvm_gradient,
-        minimize_lbfgs=minimize_lbfgs,
-        anomaly_scores=anomaly_scores,
-    )
+    from matplotlib.axes import Axes
 
 
 def _lbfgs(answers: Answers, fun: Callable, grad: Callable, start: np.ndarray) -> np.ndarray:
@@ -69,9 +42,20 @@ def _lbfgs(answers: Answers, fun: Callable, grad: Callable, start: np.ndarray) -
 _NU, _BUDGET = 0.2, 200
 # The gap that counts as the finish, and the gap at which a curve ends.
 _FINISH, _FLOOR = 1e-3, 1e-6
-_SOLVERS = dict(
-    zip(("gradient descent", "backtracking", "L-BFGS-B", "Newton"), look.SERIES, strict=False)
-)
+_LANES = "gradient descent", "backtracking", "with doubling", "L-BFGS-B", "Newton"
+_SOLVERS = dict(zip(_LANES, look.SERIES, strict=False))
+
+
+def _doubling(answers: Answers, fun: Callable, grad: Callable, x: np.ndarray) -> None:
+    """Take single steps of the student's solver, each from twice the step size of the last."""
+    alpha = 1.0
+    # A step takes two evaluations on average, so these use up the budget.
+    for _ in range(_BUDGET // 2):
+        last, x = answers.path("backtracking_descent", (2, 3), fun, grad, x, alpha, 1e-4, 1)
+        if np.array_equal(last, x):
+            return
+        # The accepted step is a power of two, but for rounding.
+        alpha = 2 * 2 ** np.log2(np.linalg.norm(x - last) / np.linalg.norm(grad(last))).round()
 
 
 def _lane(solver: str) -> Part:
@@ -107,6 +91,8 @@ def _lane(solver: str) -> Part:
             answers.path("gradient_descent", shape, grad, start, 1 / lipschitz, _BUDGET)
         elif solver == "backtracking":
             answers.path("backtracking_descent", shape, fun, grad, start, 1.0, 1e-4, _BUDGET)
+        elif solver == "with doubling":
+            _doubling(answers, fun, grad, start)
         elif solver == "L-BFGS-B":
             _lbfgs(answers, fun, grad, start)
         else:
@@ -124,60 +110,83 @@ def _needed(gaps: np.ndarray, goal: float) -> int:
     return int(np.flatnonzero(gaps > goal).max(initial=-1)) + 2
 
 
-def _race_view(figure: Figure) -> Update:
-    track = drawing.panel(figure, 66, 570)
-    look.label(track, "evaluations", "gap |lowest F − min F|", logx=True, logy=True)
-    track.set(xlim=(1, _BUDGET * 1.05), ylim=(_FLOOR / 2.5, 20), yticks=[1e-6, 1e-4, 1e-2, 1])
-    track.set_xticks([1, 2, 5, 10, 20, 50, 100, 200])
-    track.axhline(_FINISH, label=f"gap {_FINISH:g}", **drawing.DOTTED)
+def _gaps(lowest: np.ndarray, minimum: np.ndarray) -> np.ndarray:
+    return np.abs(lowest - minimum).clip(_FLOOR)
+
+
+def _track(axes: Axes) -> Update:
+    look.label(axes, "evaluations", "gap |lowest F − min F|", logx=True, logy=True)
+    axes.set(title="the race", xlim=(1, _BUDGET * 1.05), ylim=(_FLOOR / 2.5, 20))
+    axes.set(xticks=[1, 2, 5, 10, 20, 50, 100, 200], yticks=[1e-6, 1e-4, 1e-2, 1])
     lanes = [
-        drawing.Overlay(track, name, style["color"], style["marker"], markevery=(0.03 * i, 0.12))
+        drawing.Overlay(
+            axes, name, style["color"], style["marker"], name, markevery=(0.04 * i, 0.2)
+        )
         for i, (name, style) in enumerate(_SOLVERS.items())
     ]
-    setting = drawing.caption(track)
+    for lane in lanes:
+        lane.expected.set(linewidth=3.5, markersize=7)
+    axes.axhline(_FINISH, label=f"the finish: a gap of {_FINISH:g}", **drawing.DOTTED)
 
-    table = drawing.panel(figure, 600, 890)
-    table.set(xlim=(0, 1), ylim=(4.3, -0.9))
-    table.set_axis_off()
-    table.set_title(f"evaluations to a gap of {_FINISH:g}", pad=7.5)
-    columns = {"expected": 0.74, "yours": 0.99}
-    cells = {}
-    for whose, x in columns.items():
-        table.text(x, -0.3, whose, ha="right", va="center", color=look.GREY)
-        for row, name in enumerate(_SOLVERS):
-            cells[whose, name] = table.text(x, row + 0.6, "", ha="right", animated=True)
-    for row, (name, style) in enumerate(_SOLVERS.items()):
-        table.axhline(row, color=look.FAINT, linewidth=0.8)
-        table.plot(0.025, row + 0.5, color=style["color"], marker=style["marker"], markersize=7)
-        table.text(0.07, row + 0.6, name)
-    drawing.legend(figure, _SOLVERS)
-
-    def update(results: Results, epsilon: float) -> None:
+    def update(both: Comparison, epsilon: float) -> None:
         def course(lowest: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            gaps = np.abs(lowest - results.expected["minimum"]).clip(_FLOOR)
+            gaps = _gaps(lowest, both.expected["minimum"])
             length = min(_BUDGET, _needed(gaps, _FLOOR))
             return np.arange(length) + 1, gaps[:length]
 
         for lane in lanes:
-            lane.show(results, course)
-        for (whose, name), cell in cells.items():
-            cell.set_text("–")
-            if name in (arrays := getattr(results, whose)):
-                count = _needed(course(arrays[name])[1], _FINISH)
-                cell.set_text(f"{count}" if count <= _BUDGET else f"> {_BUDGET}")
-        setting.set_text(f"ε = {epsilon:g}")
+            lane.show(both, course)
 
     return update
 
 
-RACE = Scene(
-    "race",
-    "The gap to the minimum against evaluations, for gradient descent, backtracking, L-BFGS-B and "
-    "a Newton method, with a table of the evaluations that each needs.",
-    (Slider("half-width ε", (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5), 1),),
-    {name: _lane(name) for name in _SOLVERS},
-    _race_view,
-    {"minimum": lambda answers, epsilon: smooth_minimum(answers, datasets.cloud(), _NU, epsilon)},
+def _finish(axes: Axes) -> Update:
+    axes.set(title="the work to the finish", xlabel="evaluations", yticks=[])
+    axes.set(xlim=(0, _BUDGET), ylim=(len(_LANES) - 0.6, -0.7))
+    axes.grid(axis="x")
+    bars = []
+    for row, (name, style) in enumerate(_SOLVERS.items()):
+        axes.text(3, row - 0.25, name, fontsize=9.5)
+        bars.append(drawing.Overlay(axes, name, style["color"], solid_capstyle="butt"))
+        bars[-1].expected.set(linewidth=11)
+        bars[-1].yours.set(linewidth=3)
+
+    def update(both: Comparison, epsilon: float) -> None:
+        def reach(row: int, lowest: np.ndarray) -> tuple[list[int], list[int]]:
+            return [0, _needed(_gaps(lowest, both.expected["minimum"]), _FINISH)], [row, row]
+
+        for row, bar in enumerate(bars):
+            bar.show(both, partial(reach, row))
+
+    return update
+
+
+def _work(solver: str, found: Arrays, epsilon: float) -> str:
+    count = _needed(_gaps(found[solver], found["minimum"]), _FINISH)
+    return str(count) if count <= _BUDGET else f"over {_BUDGET}"
+
+
+race = Scene(
+    functions=[
+        "smooth_ocsvm_objective",
+        "smooth_ocsvm_gradient",
+        "smooth_ocsvm_hessian",
+        "gradient_descent",
+        "backtracking_descent",
+        "minimize_lbfgs",
+    ],
+    sliders=[Slider("half-width ε", (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5), 1)],
+    parts={name: _lane(name) for name in _LANES},
+    givens={"minimum": lambda answers, eps: smooth_minimum(answers, datasets.cloud(), _NU, eps)},
+    panels=[
+        Panel(
+            _track,
+            "The gap to the minimum against evaluations, for gradient descent, backtracking, "
+            "backtracking that first doubles its step, L-BFGS-B and a Newton method.",
+        ),
+        Panel(_finish, f"The evaluations that each needs for a gap of {_FINISH:g}, as bars."),
+    ],
+    numbers={name: partial(_work, name) for name in _LANES},
 )
 
 
@@ -192,66 +201,112 @@ def _scores(answers: Answers, nu: float) -> np.ndarray:
     return answers.array("anomaly_scores", (len(test),), params, test)
 
 
-def _detector_view(figure: Figure) -> Update:
-    is_anomaly = _task().is_anomaly
-    groups = {"zeros": ~is_anomaly, "other digits": is_anomaly}
-    styles = dict(zip(groups, look.SERIES, strict=False))
-    bins = np.array(evenly(-0.12, 0.54, 0.02))
-    middles = (bins[1:] + bins[:-1]) / 2
+def _groups() -> dict[str, np.ndarray]:
+    return {"zeros": ~_task().is_anomaly, "other digits": _task().is_anomaly}
 
-    spread = drawing.panel(figure, 62, 530)
-    look.label(spread, "anomaly score of a held-out image", "share of its group")
-    spread.set(xlim=(bins[0], bins[-1]), ylim=(-0.01, 0.5))
+
+def _mistakes(scores: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+    """Return the indices of the false alarms and of the misses, each with the worst first."""
+    order = np.argsort(scores)
+    flagged, anomalous = scores[order] > threshold, _task().is_anomaly[order]
+    return order[flagged & ~anomalous][::-1], order[~flagged & anomalous]
+
+
+def _spread(axes: Axes) -> Update:
+    bins = np.array(evenly(-0.12, 0.54, 0.02))
+    look.label(axes, "anomaly score", "share of its group")
+    axes.set(title="the held-out images", xlim=(bins[0], bins[-1]), ylim=(-0.01, 0.5))
     outlines = [
-        drawing.Overlay(spread, "scores", style["color"], style["marker"])
-        for style in styles.values()
+        drawing.Overlay(axes, "scores", style["color"], style["marker"], name, markevery=2)
+        for name, style in zip(_groups(), look.SERIES, strict=False)
     ]
     for outline in outlines:
-        outline.expected.set(linewidth=4, markersize=7.5)
-    flagged = drawing.region(spread, look.GREY, "flagged")
-    cut = drawing.line(spread, zorder=5, **drawing.DASHED)
+        outline.expected.set(linewidth=3.5, markersize=6.5)
+    flagged = drawing.region(axes, look.GREY, "flagged")
+    cut = drawing.line(axes, zorder=5, **drawing.DASHED)
 
-    square = drawing.panel(figure, 616, 880)
-    digits.draw_roc_frame(square)
-    square.set(xlabel="share of zeros flagged", ylabel="share of other digits flagged")
-    curve = drawing.Overlay(square, "scores", look.GREY)
-    curve.yours.set(color=look.INK)
-    point = drawing.line(square, color=look.INK, marker="D", ms=8, ls="", zorder=5, mec="white")
-    point.set(label="this threshold")
-    errors, quality = drawing.caption(spread), drawing.caption(square)
-    drawing.legend(figure, styles)
+    def histogram(group: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return (bins[1:] + bins[:-1]) / 2, np.histogram(scores[group], bins)[0] / group.sum()
 
-    def histogram(group: np.ndarray) -> Callable[[np.ndarray], Any]:
-        return lambda scores: (middles, np.histogram(scores[group], bins)[0] / group.sum())
-
-    def update(results: Results, nu: float, threshold: float) -> None:
-        for outline, group in zip(outlines, groups.values(), strict=True):
-            outline.show(results, histogram(group))
-        curve.show(results, lambda scores: digits.roc(scores, is_anomaly))
+    def update(both: Comparison, nu: float, threshold: float) -> None:
+        for outline, group in zip(outlines, _groups().values(), strict=True):
+            outline.show(both, partial(histogram, group))
         cut.set_data([threshold] * 2, [-1, 1])
         flagged.set_xy([(threshold, -1), (1, -1), (1, 1), (threshold, 1)])
-
-        whose, arrays = results.foremost("scores")
-        zeros, others = (arrays["scores"][group] > threshold for group in groups.values())
-        point.set_data([zeros.mean()], [others.mean()])
-        errors.set_text(
-            f"{whose}: false alarms {zeros.sum()} of {len(zeros)}, "
-            f"misses {np.sum(~others)} of {len(others)}"
-        )
-        auc = digits.area(*digits.roc(arrays["scores"], is_anomaly))
-        quality.set_text(f"ν = {nu:g}: AUC = {auc:.3f}")
 
     return update
 
 
-DETECTOR = Scene(
-    "detector",
-    "The anomaly scores of held-out zeros and of other digits, with the threshold between them, "
-    "beside the ROC curve and the threshold's point on it.",
-    (
+def _roc(axes: Axes) -> Update:
+    look.label(axes, "share of zeros flagged", "share of other digits flagged")
+    # The shares that matter are close to 1. A cube root of what is missed spreads them out.
+    axes.set_yscale("function", functions=(lambda y: -np.cbrt(1 - y), lambda z: 1 + z**3))
+    axes.set(title="the ROC curve, top stretched", xlim=(-0.05, 1.03), ylim=(0, 1.0001))
+    axes.set_yticks([0, 0.5, 0.9, 0.99, 1], ["0", "0.5", "0.9", "0.99", "1"])
+    curve = drawing.Overlay(axes, "scores", look.GREY)
+    curve.yours.set(color=look.INK)
+    point = drawing.line(axes, color=look.INK, marker="D", ms=8, ls="", zorder=5, mec="white")
+    point.set(label="this threshold")
+
+    def update(both: Comparison, nu: float, threshold: float) -> None:
+        curve.show(both, lambda scores: digits.roc(scores, _task().is_anomaly))
+        flagged = both.foremost("scores") > threshold
+        point.set_data(*([flagged[group].mean()] for group in _groups().values()))
+
+    return update
+
+
+def _gallery(axes: Axes) -> Update:
+    axes.set(title="the worst mistakes", xlim=(0, 1), ylim=(0, 1))
+    axes.set_axis_off()
+    rows, columns, sheets = 2, 5, []
+    for words, top in ("false alarms: zeros, flagged", 0.91), ("misses: others, not flagged", 0.37):
+        axes.text(0, top + 0.02, words, fontsize=9.5, color=look.GREY)
+        place: dict[str, Any] = {
+            "extent": (0, 1, top - 0.4, top),
+            "aspect": "auto",
+            "clip_on": False,
+        }
+        sheets.append(axes.imshow([[0]], "gray_r", interpolation="nearest", animated=True, **place))
+        sheets[-1].set_clim(0, 1)
+
+    def update(both: Comparison, nu: float, threshold: float) -> None:
+        for sheet, wrong in zip(sheets, _mistakes(both.foremost("scores"), threshold), strict=True):
+            images = _task().test[wrong[: rows * columns]].reshape(-1, 8, 8)
+            tiles = np.zeros((rows * columns, 9, 9))
+            tiles[: len(images), :8, :8] = images / images.max(axis=(1, 2), keepdims=True)
+            sheet.set_data(np.vstack([np.hstack(list(row)) for row in np.split(tiles, rows)]))
+
+    return update
+
+
+def _count(kind: int, found: Arrays, nu: float, threshold: float) -> str:
+    group = list(_groups().values())[kind]
+    return f"{len(_mistakes(found['scores'], threshold)[kind])} of {group.sum()}"
+
+
+def _auc(found: Arrays, nu: float, threshold: float) -> str:
+    return f"{digits.area(*digits.roc(found['scores'], _task().is_anomaly)):.3f}"
+
+
+detector = Scene(
+    functions=[
+        "smooth_ocsvm_objective",
+        "smooth_ocsvm_gradient",
+        "minimize_lbfgs",
+        "anomaly_scores",
+    ],
+    sliders=[
         Slider("outlier share ν", (0.02, 0.05, *evenly(0.1, 0.9, 0.1)), 0.1),
         Slider("threshold", evenly(-0.06, 0.3, 0.02), 0, solves=False),
-    ),
-    {"scores": _scores},
-    _detector_view,
+    ],
+    parts={"scores": _scores},
+    panels=[
+        Panel(_spread, "The anomaly scores of held-out zeros and other digits, and the threshold."),
+        Panel(_roc, "The ROC curve, with the threshold's point on it."),
+        Panel(
+            _gallery, "The zeros flagged with the highest scores, and the misses with the lowest."
+        ),
+    ],
+    numbers={"false alarms": partial(_count, 0), "misses": partial(_count, 1), "AUC": _auc},
 )

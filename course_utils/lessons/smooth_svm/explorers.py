@@ -8,35 +8,23 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from course_utils import datasets
-from course_utils.explorers import drawing
-from course_utils.explorers.answers import Answers
-from course_utils.explorers.live import Explorer
-from course_utils.explorers.scene import Part, Results, Scene, Slider, Update, evenly
+from course_utils.explorers import (
+    Answers,
+    Arrays,
+    Comparison,
+    Panel,
+    Scene,
+    Slider,
+    Update,
+    drawing,
+    evenly,
+)
+from course_utils.explorers.scene import Part
 from course_utils.plots import look
 from course_utils.plots.look import number
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-
-def huber(huber_loss: Callable | None = None, huber_derivative: Callable | None = None) -> Explorer:
-    """Slide the half-width ε and the shift Δ of the Huber loss."""
-    return Explorer(HUBER, huber_loss=huber_loss, huber_derivative=huber_derivative)
-
-
-def smooth_boundary(
-    smooth_ocsvm_objective: Callable | None = None,
-    smooth_ocsvm_gradient: Callable | None = None,
-    backtracking_descent: Callable | None = None,
-) -> Explorer:
-    """Slide ε and ν of the smooth one-class SVM, trained by backtracking on points in the plane."""
-    return Explorer(
-        SMOOTH_BOUNDARY,
-        smooth_ocsvm_objective=smooth_ocsvm_objective,
-        smooth_ocsvm_gradient=smooth_ocsvm_gradient,
-        backtracking_descent=backtracking_descent,
-    )
-
+    from matplotlib.axes import Axes
 
 # Every joint that the sliders can reach is one of these points.
 _POINTS = np.array(evenly(-3, 3, 0.05))
@@ -46,48 +34,51 @@ def _sampled(name: str) -> Part:
     return lambda answers, eps, delta: answers.array(name, _POINTS.shape, _POINTS, delta, eps)
 
 
-def _huber_view(figure: Figure) -> Update:
-    left, right = drawing.panel(figure, 52, 440), drawing.panel(figure, 505, 886)
-    look.label(left, "x", "loss ℓ(x)")
-    look.label(right, "x", "slope ℓ′(x)")
-    left.set(xlim=(-3, 3), ylim=(-0.3, 3), yticks=range(4))
-    right.set(xlim=(-3, 3), ylim=(-0.25, 1.25), yticks=[0, 0.5, 1])
-    hinge, jump = (
-        drawing.line(axes, label="hinge, with its kink at Δ", zorder=3.5, **drawing.DASHED)
-        for axes in (left, right)
-    )
-    bands = [drawing.region(axes, look.AMBER, "Δ − ε to Δ + ε") for axes in (left, right)]
-    loss, slope = drawing.Overlay(left, "loss"), drawing.Overlay(right, "slope")
-    gap, bend = drawing.caption(left), drawing.caption(right)
-    drawing.legend(figure)
+def _beside_hinge(axes: Axes, part: str, corners: list[list[float]]) -> Update:
+    """Draw a part with the bend shaded, and the hinge's curve through `corners` at Δ = 0."""
+    hinge = drawing.line(axes, label="hinge, with its kink at Δ", zorder=3.5, **drawing.DASHED)
+    band = drawing.region(axes, look.AMBER, "the bend, Δ − ε to Δ + ε")
+    curve = drawing.Overlay(axes, part)
 
-    def update(results: Results, epsilon: float, delta: float) -> None:
-        corners = [-3, delta, delta + 5], [0, 0, 5]
-        hinge.set_data(*corners)
-        jump.set_data([-3, delta, delta, 3], [0, 0, 1, 1])
-        for band in bands:
-            band.set_xy(np.array([(-1, -1), (1, -1), (1, 4), (-1, 4)]) * [epsilon, 1] + [delta, 0])
-        for curve in loss, slope:
-            curve.show(results, lambda y: (_POINTS, y))
-        whose, arrays = results.foremost("loss")
-        widest = np.abs(arrays["loss"] - np.interp(_POINTS, *corners)).max()
-        gap.set_text(f"ε = {epsilon:g}, Δ = {number(delta)}; {whose}: largest gap {number(widest)}")
-        whose, arrays = results.foremost("slope")
-        steepest = np.abs(np.diff(arrays["slope"]) / np.diff(_POINTS)).max()
-        bend.set_text(f"{whose}: largest curvature {number(steepest)}")
+    def update(both: Comparison, epsilon: float, delta: float) -> None:
+        hinge.set_data(np.add(corners[0], delta), corners[1])
+        band.set_xy(np.array([(-1, -1), (1, -1), (1, 4), (-1, 4)]) * [epsilon, 1] + [delta, 0])
+        curve.show(both, lambda y: (_POINTS, y))
 
     return update
 
 
-HUBER = Scene(
-    "huber",
-    "The Huber loss beside the hinge loss, and their slopes: Huber rounds the kink off.",
-    (
+def _loss(axes: Axes) -> Update:
+    look.label(axes, "x", "ℓ(x)")
+    axes.set(title="the loss", xlim=(-3, 3), ylim=(-0.3, 3), yticks=range(4))
+    return _beside_hinge(axes, "loss", [[-5, 0, 5], [0, 0, 5]])
+
+
+def _slope(axes: Axes) -> Update:
+    look.label(axes, "x", "ℓ′(x)")
+    axes.set(title="its slope", xlim=(-3, 3), ylim=(-0.25, 1.25), yticks=[0, 0.5, 1])
+    return _beside_hinge(axes, "slope", [[-5, 0, 0, 5], [0, 0, 1, 1]])
+
+
+huber = Scene(
+    functions=["huber_loss", "huber_derivative"],
+    sliders=[
         Slider("half-width ε", (0.05, *evenly(0.1, 1, 0.1), *evenly(1.2, 2, 0.2)), 1),
         Slider("shift Δ", evenly(-1, 1, 0.25), 0),
-    ),
-    {"loss": _sampled("huber_loss"), "slope": _sampled("huber_derivative")},
-    _huber_view,
+    ],
+    parts={"loss": _sampled("huber_loss"), "slope": _sampled("huber_derivative")},
+    panels=[
+        Panel(_loss, "The Huber loss beside the hinge loss, whose kink it rounds off."),
+        Panel(_slope, "Their slopes: the hinge's jumps from 0 to 1, and Huber's rises evenly."),
+    ],
+    numbers={
+        "largest gap to the hinge": lambda found, epsilon, delta: (
+            np.abs(found["loss"] - (_POINTS - delta).clip(0)).max().round(7)
+        ),
+        "largest curvature": lambda found, epsilon, delta: (
+            np.abs(np.diff(found["slope"]) / np.diff(_POINTS)).max().round(5)
+        ),
+    },
 )
 
 
@@ -128,50 +119,60 @@ def _hinge_solution(answers: Answers, epsilon: float, nu: float) -> np.ndarray:
     return answers.call("solve_primal", lambda found: np.append(found[2], found[0]), *arguments)
 
 
-def _boundary_view(figure: Figure) -> Update:
-    plane, points = drawing.panel(figure, 58, 420), datasets.cloud()
-    boundary = drawing.Boundary(plane, "training")
-    band = drawing.line(plane, label="the bend, ±ε", **drawing.DOTTED)
-    hinge = drawing.line(plane, label="exact hinge solution", zorder=3.5, **drawing.DASHED)
+def _plane(axes: Axes) -> Update:
+    boundary = drawing.Boundary(axes, "training")
+    band = drawing.line(axes, label="the bend, ±ε", **drawing.DOTTED)
+    hinge = drawing.line(axes, label="exact hinge solution", zorder=3.5, **drawing.DASHED)
 
-    progress = drawing.panel(figure, 510, 880)
-    look.label(progress, "backtracking step k", "gap |F − min F|", logy=True)
-    progress.set(xlim=(0, _STEPS[-1]), ylim=(1e-7, 10), yticks=[1e-6, 1e-4, 1e-2, 1])
-    gaps = drawing.Overlay(progress, "training")
-    setting, reached = drawing.caption(plane), drawing.caption(progress)
-    drawing.legend(figure)
-
-    def update(results: Results, epsilon: float, nu: float) -> None:
-        def gap(training: np.ndarray) -> np.ndarray:
-            return np.abs(training[3:] - results.expected["minimum"]).clip(1e-7)
-
-        whose, arrays = results.foremost("training")
-        params, shift = arrays["training"][:3], np.array([epsilon, 0, 0])
-        boundary.show(results)
+    def update(both: Comparison, epsilon: float, nu: float) -> None:
+        params, shift = both.foremost("training")[:3], np.array([epsilon, 0, 0])
+        boundary.show(both)
         band.set_data(drawing.strokes(drawing.edge(params - shift), drawing.edge(params + shift)))
-        hinge.set_data(drawing.edge(results.expected["hinge"]))
-        gaps.show(results, lambda training: (_STEPS, gap(training)))
-        flagged = np.sum(points @ params[1:] < params[0])
-        setting.set_text(
-            f"ε = {epsilon:g}, ν = {nu:g}: {flagged} of {len(points)} on the origin's side"
-        )
-        reached.set_text(f"{whose}: the gap ends at {number(gap(arrays['training'])[-1], 2)}")
+        hinge.set_data(drawing.edge(both.expected["hinge"]))
 
     return update
 
 
-SMOOTH_BOUNDARY = Scene(
-    "smooth_boundary",
-    "The smooth one-class SVM's boundary among points in the plane, beside the gap to the minimum "
-    "at each step of backtracking descent.",
-    (
+def _gaps(training: np.ndarray, minimum: np.ndarray) -> np.ndarray:
+    return np.abs(training[3:] - minimum).clip(1e-7)
+
+
+def _progress(axes: Axes) -> Update:
+    look.label(axes, "backtracking step k", "gap |F − min F|", logy=True)
+    axes.set(title="the training run", xlim=(0, _STEPS[-1]), ylim=(1e-7, 10))
+    axes.set_yticks([1e-6, 1e-4, 1e-2, 1])
+    gaps = drawing.Overlay(axes, "training")
+
+    def update(both: Comparison, epsilon: float, nu: float) -> None:
+        gaps.show(both, lambda training: (_STEPS, _gaps(training, both.expected["minimum"])))
+
+    return update
+
+
+def _flagged(found: Arrays, epsilon: float, nu: float) -> str:
+    X, params = datasets.cloud(), found["training"][:3]
+    return f"{np.sum(X @ params[1:] < params[0])} of {len(X)}"
+
+
+def _last_gap(found: Arrays, epsilon: float, nu: float) -> str:
+    gap = _gaps(found["training"], found["minimum"])[-1]
+    return number(gap, 2) if gap > 1e-6 else "below 10⁻⁶"
+
+
+smooth_boundary = Scene(
+    functions=["smooth_ocsvm_objective", "smooth_ocsvm_gradient", "backtracking_descent"],
+    sliders=[
         Slider("half-width ε", (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2), 1),
         Slider("outlier share ν", (0.05, *evenly(0.1, 0.9, 0.1)), 0.3),
-    ),
-    {"training": _training},
-    _boundary_view,
-    {
+    ],
+    parts={"training": _training},
+    givens={
         "minimum": lambda answers, eps, nu: smooth_minimum(answers, datasets.cloud(), nu, eps),
         "hinge": _hinge_solution,
     },
+    panels=[
+        Panel(_plane, "The smooth one-class SVM's boundary among 60 points, beside the hinge's."),
+        Panel(_progress, "The gap to the minimum at each step of backtracking descent."),
+    ],
+    numbers={"points on the origin's side": _flagged, f"gap after {_STEPS[-1]} steps": _last_gap},
 )
