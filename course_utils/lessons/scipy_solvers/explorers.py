@@ -84,7 +84,7 @@ def _lane(solver: str) -> Part:
             return answers.array("smooth_ocsvm_hessian", (3, 3), params, X, _NU, 0.0, epsilon)
 
         fun(start)
-        shape = (_BUDGET + 1, 3)
+        shape, floor = (_BUDGET + 1, 3), -np.inf
         if solver == "gradient descent":
             stretch = np.linalg.norm(np.column_stack([np.ones(len(X)), X]), 2) ** 2
             lipschitz = 1 + stretch / (2 * epsilon * len(X) * _NU)
@@ -94,13 +94,14 @@ def _lane(solver: str) -> Part:
         elif solver == "with doubling":
             _doubling(answers, fun, grad, start)
         elif solver == "L-BFGS-B":
-            _lbfgs(answers, fun, grad, start)
+            # Having passed the minimum counts only if the result is as good.
+            floor = objective(_lbfgs(answers, fun, grad, start))
         else:
             from scipy.optimize import minimize
 
             options = {"maxiter": _BUDGET, "gtol": 1e-6}
             minimize(fun, start, method="trust-exact", jac=grad, hess=hess, options=options)
-        return np.minimum.accumulate(fill(np.array(list(values.values())), _BUDGET))
+        return np.minimum.accumulate(fill(np.array(list(values.values())), _BUDGET)).clip(floor)
 
     return run
 
