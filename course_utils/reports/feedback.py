@@ -1,76 +1,280 @@
-"""One page of feedback for each notebook. It is made from results, never from a test's code."""
+"""What a student gets back. It is made from results, never from a test's code."""
 
+import hashlib
 import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-import jinja2
-from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
-
+from course_utils import pages
+from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
-from course_utils.grading.standings import Standing, read
-from course_utils.pages import markup
+from course_utils.course.output import counted, listing, save
+from course_utils.grading import results
+from course_utils.grading.results import NotebookResult, Verdict
+from course_utils.grading.standings import Mark, Standing, read
+from course_utils.marking import questions, tables
+from course_utils.marking.questions import Answer, Question
+from course_utils.pages.look import points, templates
+from course_utils.submissions.identity import NO_TIME, TIMESTAMP
 
-_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(style="friendly", nobackground=True)
-
-
-@cache
-def _template() -> jinja2.Template:
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {
-        "markdown": lambda text: Markup(markup.to_html(text)),
-        "question": cache(lambda text: Markup(markup.to_html(_question(text)))),
-        "code": lambda text: Markup(highlight(text[: markup.MAX_MARKDOWN], _LEXER, _FORMATTER)),
-        "points": lambda number: f"{round(number, 2):g}",
-    }
-    environment.globals["code_style"] = Markup(_FORMATTER.get_style_defs(".highlight"))
-    return environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
+HERE = Path(__file__).parent
+SECRET = "submission_secret.txt"
+MAX_NAME = 200  # Bytes in the name of a page. With a suffix, longer ones fit in no file system.
 
 
-def _question(cell: str) -> str:
-    """Return a question cell from its last heading on, without the hints."""
-    return ("### " + cell.rpartition("### ")[2] if "### " in cell else cell).partition("<details>")[
-        0
-    ]
+@dataclass(frozen=True)
+class Part:
+    """One exercise or written question."""
+
+    mark: Mark
+    verdicts: list[Verdict]
+    question: Question | None
+    items: list[tuple[float, str]]  # Of the rubric.
+
+    @property
+    def title(self) -> str:
+        return self.question.title if self.question else self.mark.name
+
+    @property
+    def diagnoses(self) -> list[str]:
+        return list(dict.fromkeys(each.message for each in self.verdicts if each.mistake))
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One notebook."""
+
+    title: str
+    result: NotebookResult
+    parts: list[Part]
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [part.mark for part in self.parts]
+
+
+def withheld(standing: Standing) -> str:
+    """Return why this student can have no feedback now, or "" if they can."""
+    unreadable = any(
+        n.unreadable and n.unreadable in standing.attention for n in standing.notebooks
+    )
+    if (standing.attention and not unreadable) or not standing.notebooks:
+        return standing.attention or "Not graded yet."
+    return ""
+
+
+def page(assignment: Assignment, standing: Standing) -> str:
+    """Return all of a student's feedback as one page, which needs no script or network."""
+    chapters = _chapters(assignment, standing)
+    return _render(assignment, standing, chapters, chapters)
+
+
+def text(assignment: Assignment, standing: Standing) -> str:
+    """Return a student's feedback without their answers, as plain text that is also Markdown."""
+    chapters = _chapters(assignment, standing)
+    lines = [f"{assignment.name}: {_total(standing)}.", standing.lateness.arithmetic]
+    for chapter in chapters:
+        result = chapter.result
+        lines += [
+            f"\n{chapter.title}: {_tally(chapter.marks)}.",
+            result.unreadable,
+            *result.denials,
+        ]
+        for part in chapter.parts if result.file else ():
+            said = [each.partition("\n")[0] for each in part.diagnoses]
+            said += [f"({_signed(amount)}) {words}" for amount, words in part.items]
+            said += part.mark.comment.split()
+            lines.append(" ".join([f"- {part.title}: {_tally([part.mark])}.", *said]))
+        lines.append("" if result.file or result.unreadable else "Not handed in.")
+    return "\n".join(filter(None, lines))
 
 
 def write(assignment: Assignment, standing: Standing) -> None:
-    """Write a student's pages, and the two files that `nbgrader release_feedback` needs."""
+    """Bring a student's pages up to date. If their result is stale, they have none."""
     folder = assignment.folder("feedback", standing.student)
-    folder.mkdir(parents=True, exist_ok=True)
-    sources = {notebook.name: notebook for notebook in assignment.notebooks}
-    for result in standing.notebooks:
-        notebook = sources[result.name]
-        page = _template().render(
-            title=notebook.cells[0].released.partition("\n")[0].lstrip("# "),
-            standing=standing,
-            result=result,
-            marks=[mark for mark in standing.marks if mark.notebook == result.name],
-            written={
-                cell.name: (cell, notebook.question(cell)) for cell in notebook.having("written")
-            },
-        )
-        (folder / f"{result.name}.html").write_text(page, encoding="utf-8", errors="replace")
+    chapters = [] if withheld(standing) else _chapters(assignment, standing)
+    wanted = _pages(standing, chapters) if chapters else {}
+    for old in folder.glob("*.html"):
+        if old.stem not in wanted:
+            old.unlink()
+    if not wanted:
+        return
 
-    # Work that did not come through the exchange has neither, and would stop the whole release.
-    stand_ins = {
-        "timestamp.txt": "1970-01-01 00:00:00 UTC",
-        "submission_secret.txt": secrets.token_hex(32),
-    }
-    for name, stand_in in stand_ins.items():
+    folder.mkdir(parents=True, exist_ok=True)
+    pictures = results.pictures(assignment.folder("autograded", standing.student))
+    overview = _digest(
+        _version(),
+        [standing.student, standing.name, standing.lateness, _total(standing), pictures],
+        [(each.title, _tally(each.marks), each.result.file) for each in chapters],
+    )
+    for name, shown in wanted.items():
+        # A page ends with a digest of all that it was made from.
+        made_from = [
+            (
+                chapter.result,
+                part.mark,
+                part.title,
+                part.items,
+                part.question and part.question.html,
+            )
+            for chapter in shown
+            for part in chapter.parts
+        ]
+        seal, path = (
+            f"\n<!-- {_digest(overview, made_from)} -->\n".encode(),
+            folder / f"{name}.html",
+        )
+        if not (path.is_file() and path.read_bytes().endswith(seal)):
+            save(
+                path, _render(assignment, standing, chapters, shown).encode(errors="replace") + seal
+            )
+
+    # Work that did not come through the exchange has neither file, and would stop the release.
+    for name, stand_in in {
+        TIMESTAMP: f"{NO_TIME} 00:00:00 UTC",
+        SECRET: secrets.token_hex(32),
+    }.items():
         given = standing.submitted / name
         if given.is_file() and not given.is_symlink():
-            (folder / name).write_bytes(given.read_bytes())
+            save(folder / name, given.read_bytes())
         elif not (folder / name).exists():
-            (folder / name).write_text(stand_in, encoding="utf-8")
+            save(folder / name, stand_in.encode())
 
 
 def write_all(assignment: Assignment) -> str:
     """Write the pages of everyone who has been graded, and return a summary."""
-    graded = [standing for standing in read(assignment) if standing.notebooks]
-    for standing in graded:
+    written, skipped = 0, []
+    for standing in read(assignment):
         write(assignment, standing)
-    return f"Wrote feedback for {len(graded)} students."
+        if why := withheld(standing):
+            skipped.append(f"{standing.student}: {why}")
+        else:
+            written += 1
+    warning = listing("No feedback until `optcourse grade` has run", skipped, one_a_line=True)
+    return "\n".join([f"Wrote feedback for {counted(written, 'student')}.", *warning])
+
+
+def _pages(standing: Standing, chapters: list[Chapter]) -> dict[str, list[Chapter]]:
+    """Return what each page shows, by its name.
+
+    The exchange delivers a page only under the name of a notebook at the top of the submitted
+    folder, and links to none unless each of those has one.
+    """
+    shown = {chapter.result.name: [chapter] for chapter in chapters}
+    if not (standing.submitted / SECRET).exists():
+        return shown
+    stems = (path.stem for path in standing.submitted.glob("[!.]*.ipynb"))
+    names = sorted(stem for stem in stems if len(stem.encode(errors="replace")) <= MAX_NAME)
+    for name in names:
+        shown[name] = [
+            each
+            for each in chapters
+            if name == each.result.name or f"{name}.ipynb" == each.result.file
+        ]
+    delivered = [chapter for name in names for chapter in shown[name]]
+    if names:
+        shown[names[0]] += [each for each in chapters if each.result.file and each not in delivered]
+    return shown
+
+
+@cache
+def _questions(assignment: Assignment) -> dict[tuple[str, str], Question]:
+    return {(q.notebook.name, q.cell.name): q for q in questions.questions(assignment)}
+
+
+def _chapters(assignment: Assignment, standing: Standing) -> list[Chapter]:
+    if why := withheld(standing):
+        raise CourseError(f"{standing.student} can have no feedback. {why} Run `optcourse grade`.")
+    is_marked = any(mark.written and mark.score is not None for mark in standing.marks)
+    applied = tables.applied(assignment, standing.student) if is_marked else {}
+    found = {result.name: result for result in standing.notebooks}
+    chapters = []
+    for notebook in (each for each in assignment.notebooks if each.name in found):
+        result = found[notebook.name]
+        parts = [
+            Part(
+                mark,
+                [verdict for verdict in result.verdicts if verdict.exercise == mark.name],
+                _questions(assignment).get((notebook.name, mark.name)),
+                [] if mark.score is None else applied.get((notebook.name, mark.name), []),
+            )
+            for mark in standing.marks
+            if mark.notebook == notebook.name
+        ]
+        lines = (
+            line
+            for cell in notebook.cells
+            if not cell.is_code
+            for line in cell.released.splitlines()
+        )
+        title = next((line[2:] for line in lines if line.startswith("# ")), notebook.name)
+        chapters.append(Chapter(title, result, parts))
+    return chapters
+
+
+def _render(
+    assignment: Assignment, standing: Standing, chapters: list[Chapter], shown: list[Chapter]
+) -> str:
+    pictures = results.pictures(assignment.folder("autograded", standing.student))
+
+    def written(question: Question, result: NotebookResult) -> str:
+        outputs = getattr(result, "outputs", {}).get(question.cell.name, "")
+        return Answer(question, result.answers[question.cell.name], outputs, pictures, []).html
+
+    return (
+        templates(HERE)
+        .get_template("feedback.html.j2")
+        .render(
+            assignment=assignment.name,
+            standing=standing,
+            chapters=chapters,
+            shown=shown,
+            pictures=pictures,
+            total=_total(standing),
+            tally=_tally,
+            signed=_signed,
+            written=written,
+        )
+    )
+
+
+def _tally(marks: Sequence[Mark]) -> str:
+    """Such as "10 of 20 points, with 4 still to be marked"."""
+    pending = [mark.maximum for mark in marks if mark.score is None]
+    if marks and len(pending) == len(marks):
+        return "not marked yet"
+    earned, maximum = sum(mark.score or 0 for mark in marks), sum(mark.maximum for mark in marks)
+    waiting = f", with {points(sum(pending))} still to be marked" if pending else ""
+    return f"{points(earned)} of {points(maximum)} point{'' if maximum == 1 else 's'}{waiting}"
+
+
+def _total(standing: Standing) -> str:
+    penalty = standing.lateness.penalty
+    if not penalty or standing.total is None:
+        return _tally(standing.marks)
+    return (
+        f"{points(sum(mark.score or 0 for mark in standing.marks))} − {points(penalty)} for "
+        f"lateness = {points(standing.total)} of {points(standing.maximum)} points"
+    )
+
+
+def _signed(amount: float) -> str:
+    return f"{'−' if amount < 0 else '+'}{points(abs(amount))}"
+
+
+@cache
+def _version() -> str:
+    """Return a digest of the code that shapes a page."""
+    files = [
+        *HERE.glob("feedback.*"),
+        *Path(pages.__file__).parent.glob("*.*"),
+        Path(questions.__file__),
+    ]
+    return _digest(*(path.read_bytes() for path in sorted(files)))
+
+
+def _digest(*parts: Any) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

@@ -1,0 +1,265 @@
+"""Read and write the marks for one question. Each mark is one transaction with nbgrader's grade."""
+
+import hashlib
+import json
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from sqlalchemy import Connection, delete, func, insert, or_, select, update
+from sqlalchemy.exc import DatabaseError
+
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Assignment
+from course_utils.marking import rubric, tables
+from course_utils.marking.questions import Answer, Question, questions
+from course_utils.marking.rubric import Item
+from course_utils.marking.tables import (
+    ASSIGNMENTS,
+    CELLS,
+    CLAIMS,
+    COMMENTS,
+    GRADES,
+    GRADES_OF_STUDENTS,
+    MARKS,
+    NOTEBOOKS,
+    RUBRICS,
+    SUBMISSIONS,
+)
+
+CLAIM_SECONDS = 600
+PENDING = or_(
+    GRADES.c.needs_manual_grade, GRADES.c.manual_score.is_(None) & GRADES.c.auto_score.is_(None)
+)
+
+
+@dataclass(frozen=True)
+class Made:
+    """A mark as a person made it."""
+
+    ticks: dict[str, float]  # The share of each rubric item that applies, by its id.
+    adjust: float
+    marker: str
+    at: float = field(default_factory=time.time)
+    share: str = ""  # The share in which it was made, if any.
+
+
+@dataclass(frozen=True)
+class State:
+    """One answer and what the gradebook holds for it."""
+
+    id: str  # Of nbgrader's Grade.
+    student: str
+    answer: Answer
+    score: float | None  # By hand, here or in Formgrader.
+    extra: float | None
+    pending: bool  # With a score, this means that the answer has changed since.
+    comment: str
+    made: Made | None  # None if there is no score, or if it is Formgrader's.
+    row: Any
+
+    @property
+    def stamp(self) -> str:
+        """Changes with the answer and with anyone's mark, but not with the rubric."""
+        mark = asdict(self.made) if self.made else self.score
+        seen = [self.answer.digest, mark, self.pending, self.comment]
+        return hashlib.sha256(json.dumps(seen, sort_keys=True).encode()).hexdigest()[:24]
+
+
+@contextmanager
+def transaction(url: str) -> Iterator[Connection]:
+    try:
+        with tables.engine(url).begin() as db:
+            yield db
+    except DatabaseError as error:
+        raise CourseError(
+            f"The gradebook cannot be used: {error.orig}. Nothing was changed, so try again."
+        ) from None
+
+
+@dataclass(frozen=True, eq=False)
+class Book:
+    """The gradebook's rows for one question."""
+
+    question: Question
+    id: str  # Of nbgrader's GradeCell.
+    comment_cell: str  # nbgrader hangs comments on a second cell of the same name.
+
+    def lock(self, db: Connection) -> None:
+        """Keep other markers out until the transaction ends, so that what is read stays true."""
+        db.execute(update(RUBRICS).where(RUBRICS.c.cell_id == self.id).values(cell_id=self.id))
+
+    def rubric(self, db: Connection) -> list[Item]:
+        return tables.items(
+            db.scalar(select(RUBRICS.c.entries).where(RUBRICS.c.cell_id == self.id))
+        )
+
+    def follow_scheme(self, db: Connection) -> bool:
+        """Take the items from the source until marking begins. Say if the source is as it was."""
+        scheme = [asdict(item) for item in self.question.scheme.items]
+        ours = RUBRICS.c.cell_id == self.id
+        if db.scalar(select(RUBRICS.c.scheme).where(ours)) == scheme:
+            return True
+        lent = select(CLAIMS.c.grade_id).where(CLAIMS.c.until.is_(None))
+        begun = GRADES.c.id.in_(select(MARKS.c.grade_id)) | GRADES.c.id.in_(lent)
+        if db.scalar(select(GRADES.c.id).where(GRADES.c.cell_id == self.id, begun).limit(1)):
+            return False
+        db.execute(delete(RUBRICS).where(ours))
+        db.execute(insert(RUBRICS).values(cell_id=self.id, scheme=scheme, entries=scheme))
+        return True
+
+    def set_rubric(self, db: Connection, items: Sequence[Item]) -> int:
+        """Replace the items, and return how many scores changed with them."""
+        entries = [asdict(item) for item in items]
+        db.execute(update(RUBRICS).where(RUBRICS.c.cell_id == self.id).values(entries=entries))
+        changed = 0
+        for id, old, made in self.marks(db):
+            new = rubric.score(items, made["ticks"], made["adjust"], self.question.cell.points)
+            if new != old:
+                db.execute(update(MARKS).where(MARKS.c.grade_id == id).values(score=new))
+                db.execute(update(GRADES).where(GRADES.c.id == id).values(manual_score=new))
+                changed += 1
+        return changed
+
+    def marks(self, db: Connection) -> Sequence[Any]:
+        """Return the grade's id, the score and how it was made, for each mark in force."""
+        query = select(GRADES.c.id, MARKS.c.score, MARKS.c.made).where(
+            GRADES.c.cell_id == self.id,
+            MARKS.c.grade_id == GRADES.c.id,
+            MARKS.c.score == GRADES.c.manual_score,
+        )
+        return db.execute(query).all()
+
+    def students(self, db: Connection) -> dict[str, str]:
+        """Return whose answer each grade is for. Blank answers, which score 0, are left out."""
+        query = select(GRADES.c.id, SUBMISSIONS.c.student_id).select_from(GRADES_OF_STUDENTS)
+        return {id: student for id, student in db.execute(query.where(*self._answered))}
+
+    def count(self, db: Connection) -> tuple[int, int]:
+        """Return how many answers are left, and how many there are."""
+        left, total = db.execute(
+            select(func.count().filter(PENDING), func.count()).where(*self._answered)
+        ).one()
+        return left, total
+
+    @property
+    def _answered(self) -> tuple[Any, Any]:
+        return GRADES.c.cell_id == self.id, PENDING | GRADES.c.manual_score.is_not(None)
+
+    def pending(self, db: Connection) -> set[str]:
+        return set(db.scalars(select(GRADES.c.id).where(GRADES.c.cell_id == self.id, PENDING)))
+
+    def claims(self, db: Connection) -> dict[str, Any]:
+        """Return who is at which answer that still needs a mark."""
+        held = CLAIMS.c.until.is_(None) | (CLAIMS.c.until > time.time())
+        ours = select(GRADES.c.id).where(
+            GRADES.c.id == CLAIMS.c.grade_id, GRADES.c.cell_id == self.id, PENDING
+        )
+        return {row.grade_id: row for row in db.execute(select(CLAIMS).where(held, ours.exists()))}
+
+    def comments(self, db: Connection) -> list[str]:
+        """Return the comments made on this question, the commonest first."""
+        text = COMMENTS.c.manual_comment
+        query = select(text).where(COMMENTS.c.cell_id == self.comment_cell, text != "")
+        return list(db.scalars(query.group_by(text).order_by(func.count().desc(), text).limit(200)))
+
+    def state(self, db: Connection, id: str) -> State:
+        joined = GRADES_OF_STUDENTS.outerjoin(MARKS, MARKS.c.grade_id == GRADES.c.id).outerjoin(
+            COMMENTS,
+            (COMMENTS.c.notebook_id == GRADES.c.notebook_id)
+            & (COMMENTS.c.cell_id == self.comment_cell),
+        )
+        columns = GRADES, MARKS, SUBMISSIONS.c.student_id, COMMENTS.c.manual_comment
+        query = select(*columns, PENDING.label("pending")).select_from(joined)
+        row = db.execute(query.where(GRADES.c.id == id, GRADES.c.cell_id == self.id)).first()
+        if not row:
+            raise CourseError("This answer is no longer in the gradebook.")
+        in_force = row.score is not None and row.score == row.manual_score
+        return State(
+            id,
+            row.student_id,
+            self.question.answer(row.student_id),
+            row.manual_score,
+            row.extra_credit,
+            bool(row.pending),
+            row.manual_comment or "",
+            Made(**row.made) if in_force else None,
+            row,
+        )
+
+    def put(self, db: Connection, state: State, made: Made, comment: str) -> None:
+        before = {
+            "score": state.score,
+            "pending": state.pending,
+            "comment": state.comment,
+            "made": state.made and asdict(state.made),
+            "before": state.row.before,
+        }
+        self._write(db, state, None, False, comment, asdict(made), before)
+
+    def undo(self, db: Connection, state: State) -> None:
+        """Go back to what was there before the mark in `state`."""
+        self._write(db, state, **state.row.before)
+
+    def _write(
+        self,
+        db: Connection,
+        state: State,
+        score: float | None,
+        pending: bool,
+        comment: str,
+        made: dict[str, Any] | None,
+        before: dict[str, Any] | None,
+    ) -> None:
+        db.execute(delete(MARKS).where(MARKS.c.grade_id == state.id))
+        db.execute(delete(CLAIMS).where(CLAIMS.c.grade_id == state.id))
+        if made:
+            maximum = self.question.cell.points
+            score = rubric.score(self.rubric(db), made["ticks"], made["adjust"], maximum)
+            db.execute(
+                insert(MARKS).values(grade_id=state.id, score=score, made=made, before=before)
+            )
+        grade = update(GRADES).where(GRADES.c.id == state.id)
+        db.execute(grade.values(manual_score=score, needs_manual_grade=pending))
+        db.execute(
+            update(COMMENTS)
+            .where(COMMENTS.c.notebook_id == state.row.notebook_id)
+            .where(COMMENTS.c.cell_id == self.comment_cell)
+            .values(manual_comment=comment or None)
+        )
+
+
+def claim(db: Connection, holder: str, marker: str, ids: Sequence[str], lent: bool = False) -> None:
+    """Make `ids` all that `holder` is at: for some minutes, or if `lent` until they come back."""
+    db.execute(delete(CLAIMS).where(CLAIMS.c.holder == holder))
+    until = None if lent else time.time() + CLAIM_SECONDS
+    for id in ids:
+        db.execute(delete(CLAIMS).where(CLAIMS.c.grade_id == id))
+        db.execute(insert(CLAIMS).values(grade_id=id, holder=holder, marker=marker, until=until))
+
+
+def books(assignments: Sequence[Assignment]) -> dict[str, Book]:
+    """Return a book for each written question that has been graded, by its id."""
+    if not any(
+        each.folder("autograded", s).is_dir() for each in assignments for s in each.students()
+    ):
+        raise CourseError("Nothing has been graded yet. Run `optcourse grade` first.")
+    query = select(
+        ASSIGNMENTS.c.name, NOTEBOOKS.c.name, CELLS.c.name, CELLS.c.type, CELLS.c.id
+    ).where(CELLS.c.notebook_id == NOTEBOOKS.c.id, NOTEBOOKS.c.assignment_id == ASSIGNMENTS.c.id)
+    found = {}
+    with transaction(assignments[0].course.directory.db_url) as db:
+        cells = {tuple(row[:4]): row[4] for row in db.execute(query)}
+        tables.OURS.create_all(db)
+        for question in (each for assignment in assignments for each in questions(assignment)):
+            key = question.assignment.name, question.notebook.name, question.cell.name
+            if id := cells.get((*key, "GradeCell")) or cells.get((*key, "TaskCell")):
+                book = Book(question, id, cells.get((*key, "SolutionCell"), id))
+                if book.count(db)[1]:
+                    book.follow_scheme(db)
+                    found[id] = book
+    if not found:
+        raise CourseError("There are no written answers to mark.")
+    return found
