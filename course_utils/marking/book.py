@@ -135,7 +135,7 @@ class Book:
     def students(self, db: Connection) -> dict[str, str]:
         """Return whose answer each grade is for. Blank answers, which score 0, are left out."""
         query = select(GRADES.c.id, SUBMISSIONS.c.student_id).select_from(GRADES_OF_STUDENTS)
-        return {id: student for id, student in db.execute(query.where(*self._answered))}
+        return {row.id: row.student_id for row in db.execute(query.where(*self._answered))}
 
     def count(self, db: Connection) -> tuple[int, int]:
         """Return how many answers are left, and how many there are."""

@@ -51,8 +51,13 @@ _START = re.compile(
 _INSIDE = re.compile(r"\\end\{[a-zA-Z]+\*?\}|\\\\[)\]]|\\.|\$\$?|[{}]|\n\s*\n|\Z", re.S)
 
 
-def to_html(text: str, images: Mapping[str, Any] | None = None) -> str:
-    """Render `text`. `images` holds the pictures that it may show, as a notebook's attachments."""
+def to_html(
+    text: str, images: Mapping[str, Any] | None = None, typeset: Typesetter | None = None
+) -> str:
+    """Render `text`. `images` holds the pictures that it may show, as a notebook's attachments.
+
+    Texts that are given the same `typeset` share their macros, as the cells of a notebook do.
+    """
     pasted: dict[str, str] = {}
     text = _DATA.sub(lambda url: pasted.setdefault(url[0], f"pasted-picture-{len(pasted)}"), text)
     text = re.sub("[\ud800-\udfff\ue000\ue001]", "\ufffd", text.replace("\r\n", "\n"))
@@ -66,7 +71,8 @@ def to_html(text: str, images: Mapping[str, Any] | None = None) -> str:
         page = str(_MARKDOWN(slotted))
     except RecursionError:
         return f"<pre>{html.escape(text)}</pre>"
-    page = _with_formulas(page, [(text[start:end], edge) for start, end, edge in formulas])
+    sources = [(text[start:end], edge) for start, end, edge in formulas]
+    page = _with_formulas(page, sources, typeset or Typesetter())
     return _CLEANER.clean(_with_pictures(page, images or {}, {v: k for k, v in pasted.items()}))
 
 
@@ -114,9 +120,7 @@ def _formulas(text: str) -> Iterator[tuple[int, int, int]]:
             yield found.start(), end, edge
 
 
-def _with_formulas(page: str, formulas: list[tuple[str, int]]) -> str:
-    typeset = Typesetter()
-
+def _with_formulas(page: str, formulas: list[tuple[str, int]], typeset: Typesetter) -> str:
     def as_typed(slot: re.Match[str]) -> str:
         return html.escape(formulas[int(slot[1])][0]) if int(slot[1]) < len(formulas) else ""
 
