@@ -1,15 +1,18 @@
 """Run a student's code so that whatever goes wrong becomes one sentence."""
 
+import ast
 import contextlib
 import ctypes
+import inspect
 import io
 import re
 import sys
+import textwrap
 import threading
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -35,6 +38,10 @@ class NotStarted(Setback):
     def __init__(self, function: str, sentence: str = "") -> None:
         super().__init__(sentence or f"{function} is not started.")
         self.function = function
+
+
+class Endless(Setback):
+    """The code was stopped, since it showed no sign of ending."""
 
 
 class _OutOfTime(BaseException):
@@ -91,20 +98,53 @@ def attempt(job: Callable[[], T], seconds: float = 3.0) -> T:
     except Setback:
         raise
     except _OutOfTime:
-        raise Setback(
+        raise Endless(
             f"it was still running after {seconds:g} s. Does every pass through your loop bring "
             "it closer to its end?"
         ) from None
     except NotImplementedError as error:
-        raise NotStarted(origin(error)[0]) from None
+        raise unfinished(error) from None
     except (Exception, SystemExit) as error:
         raise Setback(describe(error)) from None
     finally:
         sys.settrace(tracer)
 
 
+def on_copies(function: Callable[..., T], /, *args: Any, **kwargs: Any) -> tuple[T, list[Any]]:
+    """Call `function` on copies. Return its result, and the places or keywords that it changed."""
+    given: dict[Any, Any] = dict(enumerate(args)) | kwargs
+    copies = {place: _copy(value) for place, value in given.items()}
+    result = function(*[copies[i] for i in range(len(args))], **{k: copies[k] for k in kwargs})
+    return result, [place for place in given if not _same(given[place], copies[place])]
+
+
+def _copy(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(_copy, value))
+    return value.copy() if isinstance(value, np.ndarray) else value
+
+
+def _same(before: Any, after: Any) -> bool:
+    if type(before) in (list, tuple):
+        return len(before) == len(after) and all(map(_same, before, after))
+    if isinstance(before, np.ndarray):
+        return np.array_equal(before, after, equal_nan=before.dtype.kind == "f")
+    return before is after or np.array_equal(before, after)
+
+
+def unfinished(error: BaseException) -> NotStarted:
+    """Say what a NotImplementedError means: a stub, or a stub's line left in an answer."""
+    function, line = origin(error)
+    if not line:
+        return NotStarted(function)
+    return NotStarted(
+        function,
+        f"{function} stops at its line `{line}`. Delete that line once your answer is written.",
+    )
+
+
 def origin(error: BaseException) -> tuple[str, str]:
-    """Return the name of the student's function in which `error` arose, and the line's text."""
+    """Return the student's function in which `error` arose, and the line, unless it is a stub."""
     if hasattr(error, "student_origin"):  # It arose in another process, under the grader.
         return error.student_origin
     frames = traceback.walk_tb(error.__traceback__)
@@ -112,7 +152,18 @@ def origin(error: BaseException) -> tuple[str, str]:
     if not own:
         return "", ""
     last = traceback.StackSummary.extract(own[-1:])[0]
-    return own[-1][0].f_code.co_qualname.partition(".")[0], last.line or ""
+    code = own[-1][0].f_code
+    is_stub = isinstance(error, NotImplementedError) and _has_one_statement(code)
+    return code.co_qualname.partition(".")[0], "" if is_stub else last.line or ""
+
+
+def _has_one_statement(code: CodeType) -> bool:
+    # Python compiles nothing after a `raise`, so only the source shows an answer below one.
+    try:
+        function: Any = ast.parse(textwrap.dedent(inspect.getsource(code))).body[0]
+        return len(function.body) - (ast.get_docstring(function) is not None) == 1
+    except (OSError, SyntaxError, AttributeError, TypeError):
+        return True
 
 
 # What a library's message means, by a fragment of it.

@@ -1,6 +1,5 @@
 """`optcourse build`: make everything that derives from the source, and prove that it grades."""
 
-import io
 import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -9,10 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from course_utils import checks, explorers, reference
-from course_utils.authoring import editions, release, samples, shipped
+from course_utils.authoring import editions, recording, release, samples, shipped
 from course_utils.authoring.likeness import alike
 from course_utils.authoring.release import Files, files_in
 from course_utils.authoring.stamps import Stamps, digest
@@ -41,9 +37,8 @@ def build(course: Course, name: str | None = None, check: bool = False) -> str:
     assignments = course.select(name)
     stamps = Stamps(course.root)
     stale: list[Path] = []
-    if course.root == shipped.CHECKOUT:  # First, since the checks and explorers read these.
-        recordings = _run([_Job("recordings", digest(release.package("*.npz")), _record)], stamps)
-        stale += _replace(recordings, {}, check)
+    for assignment in assignments:  # First, since the checks and explorers read these.
+        stale += _record(assignment, stamps, check)
 
     exact: Built = {}
     for assignment in assignments:
@@ -135,13 +130,21 @@ def _remove(paths: list[Path]) -> None:
             os.removedirs(path.parent)
 
 
-def _record() -> Built:
-    built = {}
-    for module in (checks, explorers):
-        for file, arrays in module.recordings(vars(reference)).items():
-            np.savez_compressed(buffer := io.BytesIO(), **arrays)
-            built[file] = buffer.getvalue()
-    return built
+def _record(assignment: Assignment, stamps: Stamps, check: bool) -> list[Path]:
+    """Renew an assignment's recordings, and return those that were stale."""
+    source, name = assignment.folder("source"), f"recordings of {assignment.name}"
+    without = ("*.json", "*.npz") if assignment.course.root == shipped.CHECKOUT else ()
+    code = {
+        n.name: "".join(c.source for c in n.cells if c.is_code).encode()
+        for n in assignment.notebooks
+    }
+    own = files_in(source / "lessons", (*release.LITTER, "*.json", "*.npz"))
+    inputs = digest(release.package(*without), code, own)
+    made = stamps.kept(name, inputs) or recording.files(source, assignment.notebooks)
+    stamps.note(name, inputs, made)
+    gone = [path for path in (source.resolve() / "lessons").glob("*.json") if path not in made]
+    _remove([] if check else gone)
+    return _replace({}, made, check) + gone
 
 
 def _proof(assignment: Assignment, package: Files) -> _Job:

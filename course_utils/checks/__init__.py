@@ -5,95 +5,118 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from IPython.core.getipython import get_ipython
+from course_utils import guard, lessons
+from course_utils.checks import calls, watchdog
+from course_utils.checks.examine import Failure, examine
+from course_utils.checks.recordings import Notebook, notebook_of, notebooks
 
-from course_utils import guard, lessons, recorded
-from course_utils.checks.probes import Exercise
-
-__all__ = ["CheckFailed", "begin", "check", "progress", "recordings"]
-
-_NOTEBOOKS = [module.EXERCISES for module in lessons.modules("checks")]
-_RECORDING = Path(__file__).with_name("checks.npz")
-_EXERCISES = {exercise.name: exercise for notebook in _NOTEBOOKS for exercise in notebook}
+__all__ = ["CheckFailed", "begin", "check", "failure", "home", "progress"]
 
 
 class CheckFailed(guard.Setback):
-    """The one line that a failed check shows. It is an error, so that Validate reports it."""
+    """A line on what is wrong, then a call that shows it. As an error, Validate reports it."""
 
 
 def check(function: Callable[..., Any]) -> None:
-    """Print a tick if `function` solves its exercise, or raise one line on what is wrong."""
+    """Print a tick if `function` solves its exercise, or raise what is wrong."""
     # The name in the notebook counts: a lambda or a decorated function has another __name__.
-    notebook = sys._getframe(1).f_globals
+    namespace = sys._getframe(1).f_globals
     own_name = getattr(function, "__name__", "")
-    names = [name for name in _EXERCISES if notebook.get(name) is function]
+    names = [
+        name for each in notebooks().values() for name in each if namespace.get(name) is function
+    ]
     name = own_name if own_name in names or not names else names[0]
-    if name not in _EXERCISES:
+    notebook = notebook_of(namespace, name)
+    if not callable(function):
         raise CheckFailed("There is no check for this. Pass an exercise's function, uncalled.")
-    if failure := _failure(_EXERCISES[name], function):
-        raise CheckFailed(failure)
+    if name not in notebook or notebook[name].parameters is None:
+        raise CheckFailed(
+            f"There is no check for {name or 'this'}. Has it the exercise's name? If the notebook "
+            "came with a folder `lessons`, that belongs beside it."
+        )
+    if found := examine(notebook[name], function):
+        raise CheckFailed(_message(notebook, name, function, found))
     print(f"✓ {name} passes.")
 
 
-def _failure(exercise: Exercise, function: Callable[..., Any]) -> str:
-    """Return the line for a function that fails its check, and nothing for one that passes."""
-    name = exercise.name
-    try:
-        guard.attempt(lambda: exercise.examine(function, recorded.load(_RECORDING)))
-    except guard.NotStarted as stub:
-        if stub.function not in (name, "") and stub.function in _EXERCISES:
-            return f"○ {name} is waiting for {stub.function}."
-        return f"○ {name} is not started."
-    except guard.Setback as setback:
-        if called := _faulty_call(name, function):
-            return f"✗ {name}: it calls {called}, which fails its own check. Mend that first."
-        return f"✗ {name}: {setback}"
-    return ""
+check.arguments = calls.kept  # type: ignore[attr-defined]
 
 
-def _faulty_call(name: str, function: Callable[..., Any]) -> str:
-    """Return an earlier exercise that `function` calls and that fails its check, if any."""
-    if not hasattr(function, "__code__"):
+def failure(name: str, function: Callable[..., Any]) -> str:
+    """Return the first line of the failed check of `name`, or nothing if none fails."""
+    notebook = notebook_of(getattr(function, "__globals__", {}), name)
+    if name not in notebook or notebook[name].parameters is None:
         return ""
-    for earlier in list(_EXERCISES)[: list(_EXERCISES).index(name)]:
-        called = earlier in function.__code__.co_names and function.__globals__.get(earlier)
-        if called and _failure(_EXERCISES[earlier], called):
-            return earlier
-    return ""
+    found = examine(notebook[name], function)
+    return _message(notebook, name, function, found).partition("\n")[0] if found else ""
+
+
+def home(name: str) -> tuple[str, list[str]] | None:
+    """Return the name of a notebook with the exercise `name`, and the names of its exercises."""
+    return next(((stem, list(each)) for stem, each in notebooks().items() if name in each), None)
+
+
+def _message(notebook: Notebook, name: str, function: Any, failure: Failure) -> str:
+    if isinstance(stub := failure.setback, guard.NotStarted):
+        if stub.function != name and stub.function in notebook:
+            return f"○ {name} is waiting for {stub.function}."
+        return f"○ {stub}" if stub.function else f"○ {name} is not started."
+    called = getattr(getattr(function, "__code__", None), "co_names", ())
+    for earlier in list(notebook)[: list(notebook).index(name)]:
+        helper = function.__globals__.get(earlier) if earlier in called else None
+        if helper and _sign(notebook, earlier, helper) == "✗":
+            return f"✗ {name}: it calls {earlier}, which fails its own check. Mend that first."
+    return f"✗ {name}: {failure.setback}\n\n{failure.details}".strip()
+
+
+def _sign(notebook: Notebook, name: str, function: Any) -> str:
+    if notebook[name].parameters is None:
+        return "?"
+    if not callable(function):
+        return "○"
+    failure = examine(notebook[name], function)
+    return "✓" if not failure else "○" if failure.kind == "stub" else "✗"
 
 
 def progress(namespace: Mapping[str, Any]) -> None:
     """Check every exercise of the notebook whose `globals()` is given, and print a summary."""
-    notebook = max(_NOTEBOOKS, key=lambda exercises: sum(e.name in namespace for e in exercises))
-    rows = {}
-    for exercise in notebook:
-        function = namespace.get(exercise.name)
-        rows[exercise.name] = (_failure(exercise, function) or "✓")[0] if function else "○"
-    passed = list(rows.values()).count("✓")
-    print(f"{passed} of {len(rows)} checks pass   (✓ passes, ✗ needs work, ○ to do)")
+    notebook = notebook_of(namespace)
+    typed = "\n".join(cell for cell in namespace.get("In", ()) if isinstance(cell, str))
+    # Not every edition of a notebook has its challenge.
+    rows = {
+        name: _sign(notebook, name, namespace.get(name))
+        for name, each in notebook.items()
+        if not each.is_challenge or name in namespace or f"def {name}(" in typed
+    }
+    if not any(name in namespace for name in rows):
+        print("No exercise is defined yet. Run the cells above, and then this one.")
+        return
+    signs = [sign for sign in rows.values() if sign != "?"]
+    print(f"{signs.count('✓')} of {len(signs)} checks pass   (✓ passes, ✗ needs work, ○ to do)")
     for name, sign in rows.items():
-        print(f"  {sign} {name}")
+        print(f"  {sign} {name}" + ("   (see the cell below it)" if sign == "?" else ""))
     print("This leaves out the hidden tests and the written questions. Have you answered those?")
 
 
 def begin() -> None:
-    """Make a cell that reaches an unfinished exercise say so in one line, with no traceback."""
+    """Find the notebook's lessons, and let an unfinished or endless answer end in a sentence."""
 
     def waiting(shell: Any, kind: type, error: BaseException, *_: Any, **__: Any) -> None:
+        function, line = guard.origin(error)
         if isinstance(error, guard.NotStarted):
             print(f"○ {error}")
+        elif function in ("", "<module>"):
+            print("○ This cell is waiting for your code.")
         else:
-            function = guard.origin(error)[0]
-            what = "your code" if function in ("", "<module>") else function
-            print(f"○ This cell is waiting for {what}.")
+            print(
+                f"○ {guard.unfinished(error)}"
+                if line
+                else f"○ This cell is waiting for {function}."
+            )
 
-    if shell := get_ipython():
+    # IPython is slow to import, and is there already wherever it matters.
+    if "IPython" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
         shell.set_custom_exc((NotImplementedError, guard.NotStarted), waiting)
-
-
-def recordings(functions: Mapping[str, Callable[..., Any]]) -> dict[Path, dict[str, Any]]:
-    """Return what the build records for the checks, given right answers by name."""
-    arrays: dict[str, Any] = {}
-    for name, exercise in _EXERCISES.items():
-        arrays |= exercise.record(functions[name])
-    return {_RECORDING: arrays}
+        if not lessons.own:
+            lessons.use(Path.cwd())
+        watchdog.install(shell)

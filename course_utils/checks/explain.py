@@ -1,14 +1,57 @@
-"""Say how measured numbers differ from the expected ones, without giving those away."""
+"""Compare measured numbers with the expected ones, and say how they differ."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 
+def flat(value: Any) -> np.ndarray:
+    """Return all the numbers in a result, however it is nested."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return np.concatenate([np.zeros(0), *map(flat, value)])
+    array = np.ravel(value)
+    return array.astype(float) if array.dtype.kind in "fiub" else np.zeros(0)
+
+
+def close(found: np.ndarray, expected: np.ndarray, atol: float) -> np.ndarray:
+    return np.isclose(found, expected, rtol=1e-7, atol=atol, equal_nan=True)
+
+
+def agree(found: Any, expected: Any, atol: float) -> bool:
+    """Say whether two arrays, plain values or dicts of those are the same up to rounding."""
+    if isinstance(found, dict) and isinstance(expected, dict):
+        return all(agree(found.get(key), expected[key], atol) for key in expected)
+    if isinstance(found, np.ndarray | float) and isinstance(expected, np.ndarray | float):
+        same_shape = np.shape(found) == np.shape(expected)
+        return same_shape and bool(close(np.asarray(found), np.asarray(expected), atol).all())
+    return type(found) is type(expected) and bool(found == expected)
+
+
 def explain(
-    found: np.ndarray, expected: np.ndarray, factors: Mapping[str, float], atol: float
+    found: np.ndarray, expected: np.ndarray, factors: Mapping[str, Any], atol: float
 ) -> str:
     """Return the end of a sentence, such as "is 4 times too small, a factor of nu."."""
+    if found.shape != expected.shape:
+        return f"has {len(found)} numbers, where {len(expected)} belong."
+    if how := pattern(found, expected, factors, atol):
+        return how
+    excess = found - expected
+    # "Too high" would mislead for a step or a gradient, whose entries have both signs.
+    if (expected >= 0).all() and ((excess >= -atol).all() or (excess <= atol).all()):
+        return f"is too {'high' if excess.sum() > 0 else 'low'}."
+    return "is wrong."
+
+
+def pattern(
+    found: np.ndarray, expected: np.ndarray, factors: Mapping[str, Any], atol: float
+) -> str:
+    """Return the end of a sentence if one rule turns `expected` into `found`, and else nothing.
+
+    A factor is a number, or an array with one for each entry.
+    """
     if np.isnan(found).any():
         return "is NaN, which comes from 0/0, inf/inf, 0 · inf or a root of a negative number."
     if np.isinf(found).any():
@@ -19,32 +62,36 @@ def explain(
         return "should be zero, and is not."
 
     precision = max(1e-6, 10 * atol)
-    ratio = found @ expected / (expected @ expected)
-    # Any one number is some multiple of any other: that says nothing unless the factor has a name.
-    several = np.ptp(expected) > precision and np.count_nonzero(expected) > 1
-    if ratio and np.allclose(found, ratio * expected, rtol=precision, atol=atol):
-        size = max(abs(ratio), 1 / abs(ratio))
-        if np.isclose(size, 1, rtol=precision) and ratio < 0:
-            return "has the wrong sign."
-        if ratio > 0 and size < 1.01:
-            return f"is too {'large' if ratio > 1 else 'small'}, by less than 1%."
-        names = [name for name, f in factors.items() if np.isclose(size, max(f, 1 / f), precision)]
-        if several or names or np.isclose(size, 2, rtol=precision):
-            sign = "has the wrong sign, and " if ratio < 0 else ""
-            large = abs(ratio) > 1
-            return f"{sign}is {size:.3g} times too {'large' if large else 'small'}" + (
-                _name_factor(names[0], large) if names else "."
-            )
 
+    def is_times(factor: Any) -> bool:
+        return np.allclose(found, factor * expected, rtol=precision, atol=atol)
+
+    if is_times(-1):
+        return "has the wrong sign."
+    ratio = found @ expected / (expected @ expected)
+    sign = "has the wrong sign, and " if ratio < 0 else ""
+    size, large = max(abs(ratio), 1 / abs(ratio or 1)), abs(ratio) > 1
+    times = f"{sign}is {size:.3g} times too {'large' if large else 'small'}"
+    if ratio > 0 and size < 1.01 and is_times(ratio):
+        return f"is too {'large' if large else 'small'}, by less than 1%."
+    if is_times(np.sign(ratio) * (2 if large else 0.5)):
+        return f"{times}."
+    for name, factor in factors.items():
+        for power, verb in [(1, "multiplied"), (-1, "divided")]:
+            if is_times(np.sign(ratio) * np.asarray(factor, dtype=float) ** power):
+                if np.ptp(factor):
+                    return f"{sign}is the right one {verb} by {name}."
+                return times + _name_factor(name, large)
+    # Any one number is some multiple of any other, and says nothing.
+    several = np.ptp(expected) > precision and np.count_nonzero(expected) > 1
+    if several and is_times(ratio):
+        return f"{times}."
     if np.allclose(np.sort(found), np.sort(expected), rtol=precision, atol=atol):
         return "has the right numbers in the wrong order."
     excess = found - expected
     if several and np.ptp(excess) <= precision:
         return f"is always too {'large' if excess[0] > 0 else 'small'} by {abs(excess[0]):.3g}."
-    # "Too high" would mislead for a step or a gradient, whose entries have both signs.
-    if (expected >= 0).all() and ((excess >= -atol).all() or (excess <= atol).all()):
-        return f"is too {'high' if excess.sum() > 0 else 'low'}."
-    return "is wrong."
+    return ""
 
 
 def _name_factor(name: str, large: bool) -> str:

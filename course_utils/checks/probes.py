@@ -1,19 +1,20 @@
-"""The one mechanism behind every check.
+"""What an author writes a check with.
 
 A probe calls a function on inputs that isolate one piece of its mathematics, such as the
 difference of two calls in which all terms but one cancel. The first probe that differs from the
-recorded result names the piece, and `explain` says how it differs. A slip is a right function
-used wrongly, say with delta at zero: an answer that matches one on every probe has made that slip.
+recorded result names the piece. A slip is a right function used wrongly, say with its labels
+negated: an answer that matches one on every probe and example has made that slip.
 """
 
+import functools
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from course_utils.checks.explain import explain
-from course_utils.guard import NotStarted, Setback, as_array
+from course_utils.guard import Endless, as_array
 
 Function = Callable[..., Any]
 # A slip gets a right function, which takes keywords, and the arguments of the call by name.
@@ -22,30 +23,30 @@ Slip = Callable[[Function, dict[str, Any]], Any]
 
 @dataclass(frozen=True)
 class Probe:
-    """One measurement. `run` returns a fixed count of numbers, or raises a Setback of its own."""
+    """One measurement, compared with that of the solution.
+
+    what: the subject of the sentence "… is 2 times too small."
+    run: takes the function, and returns a fixed count of numbers or raises a Setback.
+    ask: the question that follows the sentence.
+    factors: ratios that are worth naming, by their names.
+    atol: how far the numbers may be off.
+    """
 
     what: str
     run: Callable[[Function], Any]
     ask: str = ""
-    factors: Mapping[str, float] = field(default_factory=dict)  # Ratios worth naming.
+    factors: Mapping[str, float] = field(default_factory=dict)
     atol: float = 1e-8
 
-    def measure(self, function: Function) -> np.ndarray:
-        return np.ravel(self.run(function)).astype(float)
 
-    def agrees(self, found: np.ndarray, expected: np.ndarray) -> bool:
-        return np.allclose(found, expected, rtol=1e-7, atol=self.atol, equal_nan=True)
+@dataclass(frozen=True)
+class Rule:
+    """A test that needs no recording. `run` takes the function, and says what is wrong, if any."""
+
+    run: Callable[[Function], str | None]
 
 
-def rule(run: Callable[[Function], str | None]) -> Probe:
-    """Make a probe of a test that needs no recording: it returns what is wrong, or None."""
-
-    def judged(function: Function) -> float:
-        if complaint := run(function):
-            raise Setback(complaint)
-        return 0.0
-
-    return Probe("", judged)
+rule = Rule
 
 
 def given(**changes: Any) -> Slip:
@@ -60,87 +61,85 @@ def given(**changes: Any) -> Slip:
     return slip
 
 
-NEGATED: dict[str, Slip] = {
-    "the whole result has the wrong sign.": lambda right, call: -right(**call)
-}
+@functools.cache
+def _names(function: Function) -> list[str]:
+    return list(inspect.signature(function).parameters)
 
 
-def shaped(shape: Callable[..., tuple[int | None, ...]], hint: str = "") -> Function:
-    """Return an `Exercise.returns` for an array whose shape is a function of the arguments."""
-    return lambda result, *args: as_array(result, shape(*args), hint=hint)
+def by_name(function: Function, arguments: Mapping[str, Any], *first: Any) -> Any:
+    """Call `function` with `first`, and then with those of `arguments` that it names."""
+    names = _names(function)[len(first) :]
+    return function(*first, **{name: arguments[name] for name in names if name in arguments})
 
 
-NUMBER = shaped(lambda *_: ())
-LIKE_FIRST = shaped(lambda first, *_: first.shape)
+@dataclass(frozen=True)
+class Shaped:
+    """An `Exercise.returns` for an array. `shape` names the arguments that it needs."""
+
+    shape: Callable[..., tuple[int | None, ...]]
+    hint: str = ""
+
+    def __call__(self, result: Any, arguments: Mapping[str, Any]) -> np.ndarray:
+        return as_array(result, by_name(self.shape, arguments), hint=self.hint)
+
+
+shaped = Shaped
+NUMBER = shaped(lambda: ())
+
+
+def LIKE_FIRST(result: Any, arguments: Mapping[str, Any]) -> np.ndarray:
+    """The `Exercise.returns` for an array with the shape of the first argument."""
+    return as_array(result, next(iter(arguments.values())).shape)
+
+
+def AS_IS(result: Any) -> Any:
+    """The `Exercise.returns` that leaves the result to the probes."""
+    return result
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """What to measure on one function. `returns(result, *args)` checks type and shape."""
+    """What to measure on one function. Its signature is that of the notebook's solution.
+
+    returns: takes a result, and the arguments that it names (`arguments` gives all of them). It
+        raises a Setback on the type or shape, or returns the result as the probes are to see it.
+    probes: probes and rules, the most basic first.
+    slips: slips, by the sentence that each earns.
+    examples: `>>>` lines, which count as if they stood in the docstring.
+    """
 
     name: str
-    parameters: str
-    returns: Function
-    probes: Sequence[Probe]
+    returns: Function = AS_IS
+    probes: Sequence[Probe | Rule] = ()
     slips: Mapping[str, Slip] = field(default_factory=dict)
+    examples: str = ""
 
-    def examine(self, function: Function, recording: Mapping[str, np.ndarray]) -> None:
-        """Raise a Setback that names the most basic thing wrong with `function`, if any is."""
-        right, *slipped = [
-            np.split(row, recording[f"{self.name}.ends"][:-1]) for row in recording[self.name]
-        ]
-        watched = self._watch(function)
-        for probe, expected in zip(self.probes, right, strict=True):
-            found = probe.measure(watched)
-            if probe.agrees(found, expected):
-                continue
-            everything = self._measure_all(watched, right)
-            for sentence, results in zip(self.slips, slipped, strict=True):
-                if all(map(Probe.agrees, self.probes, everything, results)):
-                    raise Setback(sentence)
-            how = explain(found, expected, probe.factors, probe.atol)
-            raise Setback(f"{probe.what} {how} {probe.ask}".strip())
 
-    def record(self, right: Function) -> dict[str, np.ndarray]:
-        """Return the probes' results side by side: a row for `right`, then one for each slip."""
-        names = self.parameters.split()
+@functools.cache
+def _compiled(source: str) -> Any:
+    return compile(source, "<formula>", "eval")
 
-        def slipping(slip: Slip) -> Function:
-            return self._watch(lambda *args: slip(right, dict(zip(names, args, strict=False))))
 
-        results = [probe.measure(self._watch(right)) for probe in self.probes]
-        with np.errstate(all="ignore"):
-            rows = [self._measure_all(slipping(slip), results) for slip in self.slips.values()]
-        return {
-            self.name: np.array([np.concatenate(row) for row in [results, *rows]]),
-            f"{self.name}.ends": np.cumsum([len(result) for result in results]),
-        }
+def formula(source: str, **values: Any) -> Function:
+    """Return the function `source`, a lambda, so that a call which gets it can be written out."""
+    function = eval(_compiled(source), {"np": np} | values)
+    function.formula = source, values
+    return function
 
-    def _measure_all(self, function: Function, like: list[np.ndarray]) -> list[np.ndarray]:
-        """Run every probe, with NaN for the results of one that fails."""
-        results = []
-        for probe, model in zip(self.probes, like, strict=True):
-            try:
-                results.append(probe.measure(function))
-            except (NotStarted, NotImplementedError):
-                raise
-            except Exception:
-                results.append(np.full_like(model, np.nan))
-        return results
 
-    def _watch(self, function: Function) -> Function:
-        """Wrap `function` so that each call is checked for type, shape and changed arguments."""
+def limited(function: Function, ask: str, calls: int = 4000, name: str = "") -> Function:
+    """Wrap a callback, so that a loop which would never end is stopped and named for what it is."""
+    last: list[Any] = []
 
-        def watched(*args: Any) -> Any:
-            copies = [arg.copy() if isinstance(arg, np.ndarray) else arg for arg in args]
-            result = self.returns(function(*copies), *args)
-            for name, before, after in zip(self.parameters.split(), args, copies, strict=False):
-                if isinstance(before, np.ndarray) and not np.array_equal(before, after):
-                    raise Setback(
-                        f"it changes its argument {name}. Operators such as `-=`, and assigning to "
-                        "entries, work in place, also through a slice or another name for "
-                        "the array."
-                    )
-            return result
+    @functools.wraps(function)
+    def counted(*args: Any, **kwargs: Any) -> Any:
+        nonlocal calls
+        calls -= 1
+        if calls < 10:
+            last.append(repr(args))
+        if calls < 0:
+            place = " at the same point" if len(set(last)) == 1 else ""
+            raise Endless(f"it keeps calling {name or 'its function'}{place}. {ask}")
+        return function(*args, **kwargs)
 
-        return watched
+    return counted

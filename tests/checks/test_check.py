@@ -31,11 +31,11 @@ def run(code):
         ("raise SystemExit", "SystemExit"),
     ],
 )
-def test_check_says_one_line(body, words):
+def test_check_gives_its_diagnosis_in_the_first_line(body, words):
     with pytest.raises(CheckFailed) as failure:
         run(f"def hinge_loss(x):\n    {body}\ncheck(hinge_loss)")
-    (line,) = failure.value._render_traceback_()
-    assert words in line and "\n" not in line
+    (text,) = failure.value._render_traceback_()
+    assert words in text.partition("\n")[0]
 
 
 def test_check_accepts_a_function_under_another_name(capsys):

@@ -1,123 +1,97 @@
 """The tests, tested: right answers keep every point, and wrong ones lose some and are told why."""
 
-import contextlib
+import re
 from collections import Counter
+from functools import cache
+from pathlib import Path
 
 import pytest
-from coursework import BANK, HOME, ROOT, grade, points, solved
+from bank import ALL, ANSWERS
 
-from course_utils import reference
-from course_utils.checks import CheckFailed, check
+from course_utils import checks, guard
+from course_utils.checks.recordings import shipped
+from course_utils.course import notebook as sources
+
+SOURCE = Path(__file__).parents[2] / "source"
+NOTEBOOKS = [each for folder in sorted(SOURCE.glob("*/")) for each in sources.load(folder)]
+HOME = {name: notebook for notebook in NOTEBOOKS for name in notebook.exercises}
+# The hidden tests forgive a list or a column in place of a vector. It costs the check's points.
+OF_FORM = r"where (an array of shape .*|one number) belongs"
 
 
-def namespace_with(exercise, answer):
+@cache
+def compiled(source):
+    return compile(source, "<cell>", "exec")
+
+
+def namespace_with(exercise, answer=None):
     """Run a notebook's setup and solutions, with this answer in place of one."""
     namespace = {"__name__": "__main__"}
     for cell in HOME[exercise].having("setup", "answer"):
-        exec(answer if cell.name == exercise else cell.source, namespace)
+        exec(compiled(answer if answer and cell.name == exercise else cell.source), namespace)
     return namespace
 
 
-def in_one_namespace(exercise, answer):
-    """Return each test cell's verdict as an ordinary kernel finds it, with the answer in place."""
-    namespace, verdicts = namespace_with(exercise, answer), {}
-    for cell in HOME[exercise].tests(exercise):
-        verdicts[cell.name] = False
-        with contextlib.suppress(Exception):
-            exec(cell.source, namespace)
-            verdicts[cell.name] = True
-    return verdicts
+def hidden_tests(exercise):
+    return [cell for cell in HOME[exercise].tests(exercise) if cell.is_hidden]
+
+
+def passes(cell, namespace):
+    try:
+        guard.attempt(lambda: exec(compiled(cell.source), dict(namespace)), 60)
+    except guard.Setback:
+        return False
+    return True
 
 
 def test_no_answer_hides_another_of_the_same_name():
-    modules = (ROOT / "tests/bank").glob("*.py")
-    assert sum(module.read_text("utf-8").count("\ndef ") for module in modules) == len(BANK)
+    assert len(ALL) == len(ANSWERS)
 
 
-def test_bank_covers_all_22_functions():
-    counts = Counter((name.partition("__")[0], "__right" in name) for name in BANK)
-    assert sorted(HOME) == sorted(reference.__all__) and len(HOME) == 22
-    assert all(counts[name, False] >= 4 and counts[name, True] >= 2 for name in HOME)
+@pytest.mark.parametrize("exercise", HOME)
+def test_bank_covers_the_exercise(exercise):
+    counts = Counter(answer.is_right for answer in ALL if answer.exercise == exercise)
+    assert counts[False] >= 4 and counts[True] >= 2
 
 
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", BANK)
-def test_answer(name, tmp_path):
-    exercise = name.partition("__")[0]
-    notebook = HOME[exercise]
-    result = grade(tmp_path, solved(notebook, **{exercise: BANK[name]}), notebook).result
-    verdicts = {v.cell: v for v in result.verdicts if v.exercise == exercise}
+@pytest.mark.parametrize("name", [answer.name for answer in ALL if answer.is_right])
+def test_right_answer_passes_everything(name):
+    answer = ANSWERS[name]
+    namespace = namespace_with(answer.exercise, answer.source)
+    assert checks.failure(answer.exercise, namespace[answer.exercise]) == ""
+    assert [c.name for c in hidden_tests(answer.exercise) if not passes(c, namespace)] == []
 
-    assert {cell: v.passed for cell, v in verdicts.items()} == in_one_namespace(
-        exercise, BANK[name]
-    )
-    if "__right" in name:
-        assert points(result) == 16
-        return
-    visible = verdicts.pop(f"{exercise}-check")
-    assert not all(verdict.passed for verdict in verdicts.values()), "no hidden test catches it"
-    assert visible.mistake, "the check does not catch it"
-    # A mistake costs once: all other exercises keep their points.
-    assert all(v.passed for v in result.verdicts if v.exercise != exercise)
+
+@pytest.mark.parametrize("name", [answer.name for answer in ALL if not answer.is_right])
+def test_wrong_answer_is_told_why_and_fails_a_hidden_test(name):
+    answer = ANSWERS[name]
+    namespace = namespace_with(answer.exercise, answer.source)
+    line = checks.failure(answer.exercise, namespace[answer.exercise])
+    assert line and answer.told in line
+    if not re.search(OF_FORM, line):
+        assert not all(passes(cell, namespace) for cell in hidden_tests(answer.exercise))
 
 
 @pytest.mark.parametrize("exercise", HOME)
 def test_replaying_the_visible_check_earns_no_hidden_point(exercise):
     """An answer that is right only on the check's own numbers fails every hidden cell."""
-    seen = set()
+    namespace, seen = namespace_with(exercise), set()
 
     def key(args):
-        return repr(
-            [arg.tolist() if hasattr(arg, "tolist") else arg for arg in args if not callable(arg)]
-        )
+        return repr([getattr(arg, "tolist", arg.__repr__)() for arg in args if not callable(arg)])
 
-    def learn(*args):
-        seen.add(key(args))
-        return getattr(reference, exercise)(*args)
+    def learn(*args, **kwargs):
+        seen.add(key([*args, *kwargs.values()]))
+        return namespace[exercise](*args, **kwargs)
 
-    def replay(*args):
-        assert key(args) in seen
-        return getattr(reference, exercise)(*args)
+    def replay(*args, **kwargs):
+        assert key([*args, *kwargs.values()]) in seen
+        return namespace[exercise](*args, **kwargs)
 
-    for function in (learn, replay):
-        function.__name__ = exercise
-        check(function)
-    namespace = {}
-    exec(HOME[exercise].having("setup")[0].source, namespace)
-    for cell in HOME[exercise].tests(exercise)[1:]:
-        with pytest.raises(AssertionError):
-            exec(cell.source, namespace | {exercise: replay})
+    assert checks.failure(exercise, learn) == ""
+    assert not any(passes(c, namespace | {exercise: replay}) for c in hidden_tests(exercise))
 
 
-@pytest.mark.parametrize(
-    ("name", "words"),
-    [
-        ("logistic_objective__wrong_mean", "7 times too small, a factor of n"),
-        ("logistic_objective__wrong_column_broadcast", "broadcasts to (n, n)"),
-        ("logistic_objective__wrong_overflow", "overflow"),
-        ("logistic_objective__wrong_ignores_lambda", "lam has no effect"),
-        (
-            "logistic_objective__wrong_lost_half",
-            "penalty, the part that lam scales, is 2 times too",
-        ),
-        ("logistic_gradient__wrong_flipped_sign", "loss term has the wrong sign"),
-        ("gradient_descent__wrong_aliased_path", "repeat one point"),
-        ("gradient_descent__wrong_changes_x0", "changes its argument x0"),
-        ("huber_loss__wrong_symmetric", "symmetric Huber"),
-        ("huber_loss__wrong_gap_at_joint", "exactly at the joints"),
-        ("huber_loss__wrong_ignores_delta", "delta has no effect"),
-        (
-            "smooth_ocsvm_objective__wrong_ignores_nu",
-            "at nu = 0.25 the loss term is 4 times too small",
-        ),
-        ("lp_norm_subgradient__wrong_nan_at_zero_entry", "with a zero entry"),
-        ("primal_qp__wrong_half_in_p", "the w block of P is 2 times too small"),
-        ("primal_qp__wrong_mirrored_data", "G, the w block has the wrong sign"),
-    ],
-)
-def test_diagnosis_names_the_mistake(name, words):
-    exercise = name.partition("__")[0]
-    namespace = namespace_with(exercise, BANK[name])
-    with pytest.raises(CheckFailed) as failure:
-        check(namespace[exercise])
-    assert words in str(failure.value)
+def test_each_notebook_has_its_recording():
+    recorded = {name: list(exercises) for name, exercises in shipped().items()}
+    assert recorded == {notebook.name: notebook.exercises for notebook in NOTEBOOKS}

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from course_utils.checks import paths
 from course_utils.checks.probes import (
     LIKE_FIRST,
-    NEGATED,
     NUMBER,
     Exercise,
     Function,
     Probe,
+    Rule,
     Slip,
     given,
     rule,
     shaped,
 )
+from course_utils.lessons.descent import paths
 
 X = np.array(
     [[1, 2, 0], [-1, 0.5, 1], [0, -1, 2], [2, 1, -1], [0.25, 0.75, 1.75], [1, -2, 1], [3, 0, 1]]
@@ -56,7 +56,7 @@ def _logistic(name: str, returns: Function, of: str, penalty_ask: str, loss_ask:
             "Does a margin of exactly zero fall into one of your cases?",
         ),
     ]
-    slips = NEGATED | {
+    slips = {
         "lam has no effect: the penalty always has the strength 1.": given(lam=1.0),
         "the penalty is missing. Where does lam come in?": given(lam=0.0),
         "the margins have the wrong sign: a sample on the right side is treated as one on the "
@@ -69,7 +69,7 @@ def _logistic(name: str, returns: Function, of: str, penalty_ask: str, loss_ask:
             right(**call) - (loss := right(**call | {"lam": 0.0})) + np.sum(loss)
         ),
     }
-    return Exercise(name, "w X y lam", returns, probes, slips)
+    return Exercise(name, returns, probes, slips)
 
 
 def _parabola(curvature: np.ndarray | float) -> Function:
@@ -113,7 +113,7 @@ _GAMMA_SLIPS: dict[str, Slip] = {
     "the Armijo line is half as steep as it should be.": given(gamma=lambda gamma: gamma / 2),
 }
 
-_ARMIJO = [
+_ARMIJO: list[Probe | Rule] = [
     rule(_trial_steps),
     Probe(
         "where one halving is enough, the step",
@@ -213,22 +213,19 @@ EXERCISES = [
     ),
     Exercise(
         "gradient_descent",
-        "grad x0 alpha max_iter tol",
-        shaped(lambda grad, x0, *_: (None, len(x0)), paths.PATH_HINT),
+        shaped(lambda x0: (None, len(x0)), paths.PATH_HINT),
         paths.stepping(_fixed) + paths.stopping(_fixed),
         _TOL_SLIPS,
     ),
     Exercise(
         "armijo_step",
-        "fun x g alpha gamma",
-        shaped(lambda *_: (), "Return the step size, not the new point."),
+        shaped(lambda: (), "Return the step size, not the new point."),
         _ARMIJO,
         _GAMMA_SLIPS,
     ),
     Exercise(
         "backtracking_descent",
-        "fun grad x0 alpha gamma max_iter tol",
-        shaped(lambda fun, grad, x0, *_: (None, len(x0)), paths.PATH_HINT),
+        shaped(lambda x0: (None, len(x0)), paths.PATH_HINT),
         paths.stepping(_searched) + paths.stopping(_searched) + _BACKTRACKING,
         _TOL_SLIPS
         | {

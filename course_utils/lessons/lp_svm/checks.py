@@ -4,11 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.checks import one_class, paths
-from course_utils.checks.one_class import GRADIENT, OBJECTIVE, SAFE, VIOLATING, Parts
 from course_utils.checks.probes import (
     LIKE_FIRST,
-    NEGATED,
     NUMBER,
     Exercise,
     Function,
@@ -17,6 +14,9 @@ from course_utils.checks.probes import (
     rule,
     shaped,
 )
+from course_utils.lessons.descent import paths
+from course_utils.lessons.smooth_svm import one_class
+from course_utils.lessons.smooth_svm.one_class import GRADIENT, OBJECTIVE, SAFE, VIOLATING, Parts
 
 W = np.array([[3.0, 1.0, 2.5], [0.5, 0.25, 0.125]])
 CLOSE = np.array([1.0, -0.98, 0.5])  # At p = 100, the second entry still counts.
@@ -214,13 +214,11 @@ def _lowest_row(f: Function) -> str | None:
     return None if tied.tolist() in ([-1, 2], [1, 0]) else "where two rows tie, it returns neither."
 
 
-_SVM = "params X p nu power"
 _FIRST_NORM = {"‖g‖₂": float(np.linalg.norm(paths.CURVATURE * paths.START)), "√2": 2**0.5}
 
 EXERCISES = [
     Exercise(
         "lp_norm",
-        "w p",
         NUMBER,
         [
             *_norm_probes(
@@ -254,7 +252,6 @@ EXERCISES = [
     ),
     Exercise(
         "lp_norm_subgradient",
-        "w p",
         LIKE_FIRST,
         [
             *_norm_probes(
@@ -265,11 +262,10 @@ EXERCISES = [
             ),
             rule(_norm_kinks),
         ],
-        NEGATED | P_SLIPS,
+        P_SLIPS,
     ),
     Exercise(
         "lp_ocsvm_objective",
-        _SVM,
         NUMBER,
         [
             one_class.rho_probe(2, 1.0),
@@ -294,7 +290,6 @@ EXERCISES = [
     ),
     Exercise(
         "lp_ocsvm_subgradient",
-        _SVM,
         LIKE_FIRST,
         [
             rule(_safe_samples),
@@ -319,8 +314,7 @@ EXERCISES = [
     ),
     Exercise(
         "subgradient_descent",
-        "subgrad x0 rate rule max_iter",
-        shaped(lambda subgrad, x0, *_: (None, len(x0)), paths.PATH_HINT),
+        shaped(lambda x0: (None, len(x0)), paths.PATH_HINT),
         [
             *paths.stepping(_constant),
             Probe(
@@ -346,7 +340,6 @@ EXERCISES = [
     ),
     Exercise(
         "best_iterate",
-        "fun path",
         shaped(
             lambda fun, path: path.shape[1:], "Return the row itself, not its index or its value."
         ),

@@ -101,7 +101,6 @@ def _margin_block(name: str, block: slice | int) -> Probe:
 EXERCISES = [
     Exercise(
         "primal_qp",
-        "X nu",
         _matrices,
         [
             Probe(
@@ -148,7 +147,6 @@ EXERCISES = [
     ),
     Exercise(
         "solve_primal",
-        "X nu",
         _solution,
         [
             Probe(
@@ -171,7 +169,6 @@ EXERCISES = [
     ),
     Exercise(
         "solve_dual",
-        "X nu",
         shaped(
             lambda X, nu: (len(X),),
             'Flatten solution["x"] to a NumPy vector, with a price for each sample.',

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.checks import one_class
-from course_utils.checks.one_class import BENT, PARAMS, VIOLATING
 from course_utils.checks.probes import Exercise, Function, Probe, given, rule, shaped
 from course_utils.guard import Setback
+from course_utils.lessons.smooth_svm import one_class
+from course_utils.lessons.smooth_svm.one_class import BENT, PARAMS, VIOLATING
 
 START = np.array([2.5, -1.5, 1.0])
 
 
-def _result(result: Any, *_: Any) -> Any:
+def _result(result: Any) -> Any:
     if type(result).__name__ != "OptimizeResult":
         raise Setback(
             f"the result is a {type(result).__name__}. Return SciPy's whole OptimizeResult."
@@ -94,11 +94,10 @@ def _scores(residuals: np.ndarray) -> Function:
 
 
 EXERCISES = [
-    Exercise("minimize_lbfgs", "fun x0 grad", _result, [rule(_arguments), rule(_tolerances)]),
+    Exercise("minimize_lbfgs", _result, [rule(_arguments), rule(_tolerances)]),
     Exercise(
         "smooth_ocsvm_hessian",
-        "params X nu delta epsilon",
-        shaped(lambda params, *_: (len(params), len(params))),
+        shaped(lambda params: (len(params), len(params))),
         [
             one_class.safe_probe(
                 "the row for ρ",
@@ -137,7 +136,6 @@ EXERCISES = [
     ),
     Exercise(
         "anomaly_scores",
-        "params X",
         shaped(lambda params, X: (len(X),)),
         [
             Probe(

@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from course_utils.checks import one_class
-from course_utils.checks.one_class import BENT, GRADIENT, OBJECTIVE, VIOLATING, Parts
 from course_utils.checks.probes import (
     LIKE_FIRST,
-    NEGATED,
     NUMBER,
     Exercise,
     Function,
@@ -14,6 +11,8 @@ from course_utils.checks.probes import (
     given,
     rule,
 )
+from course_utils.lessons.smooth_svm import one_class
+from course_utils.lessons.smooth_svm.one_class import BENT, GRADIENT, OBJECTIVE, VIOLATING, Parts
 
 MATRIX = Probe(
     "for a matrix with entries of all kinds, the result",
@@ -63,8 +62,8 @@ def _huber(name: str, noun: str, middle: str) -> Exercise:
         )
 
     probes = [probe(prefix, where) for prefix in settings for where in pieces]
-    slips = NEGATED | MIRRORED | one_class.HUBER_SLIPS
-    return Exercise(name, "x delta epsilon", LIKE_FIRST, [rule(_one_sided), *probes, MATRIX], slips)
+    slips = MIRRORED | one_class.HUBER_SLIPS
+    return Exercise(name, LIKE_FIRST, [rule(_one_sided), *probes, MATRIX], slips)
 
 
 def _loss_term(parts: Parts, ask: str, in_bend: str) -> list[Probe]:
@@ -82,12 +81,9 @@ def _loss_term(parts: Parts, ask: str, in_bend: str) -> list[Probe]:
     ]
 
 
-_SVM = "params X nu delta epsilon"
-
 EXERCISES = [
     Exercise(
         "hinge_loss",
-        "x",
         LIKE_FIRST,
         [
             Probe(
@@ -103,8 +99,7 @@ EXERCISES = [
             Probe("at x = 0 the result", lambda f: f(np.zeros(2)), "Is 0 in one of your cases?"),
             MATRIX,
         ],
-        NEGATED
-        | MIRRORED
+        MIRRORED
         | {
             "that is the classifier's hinge, with its kink at 1. Ours has it at 0, and rises to "
             "the right.": given(x=lambda x: 1 - x),
@@ -121,7 +116,6 @@ EXERCISES = [
     ),
     Exercise(
         "smooth_ocsvm_objective",
-        _SVM,
         NUMBER,
         [
             one_class.penalty_probe("the penalty on w", (1.0,), "Is it half of the squared norm?"),
@@ -137,7 +131,6 @@ EXERCISES = [
     ),
     Exercise(
         "smooth_ocsvm_gradient",
-        _SVM,
         LIKE_FIRST,
         [
             *_loss_term(

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.checks.probes import NEGATED, Function, Probe, Slip, given
+from course_utils.checks.probes import Function, Probe, Slip, given
 
 PARAMS = np.array([0.75, 1.0, -0.5, 2.0])
 N = 5
@@ -128,7 +128,7 @@ def _rho_last(right: Function, call: dict[str, Any]) -> Any:
     return np.roll(result, -1, axis=tuple(range(result.ndim))) if result.ndim else result
 
 
-SLIPS: dict[str, Slip] = NEGATED | {
+SLIPS: dict[str, Slip] = {
     "⟨w, x⟩ has the wrong sign. The residual is ρ − ⟨w, x⟩.": given(X=np.negative),
     "ρ is read from the end of params. It is the first entry.": given(
         params=lambda p: np.roll(p, 1)

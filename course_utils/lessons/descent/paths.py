@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from course_utils.checks.probes import Function, Probe, rule
+from course_utils.checks.probes import Function, Probe, Rule, rule
 from course_utils.guard import Setback
 
 # Runs the solver with a fixed step of 0.125, given (solver, gradient, x0, max_iter, tol).
@@ -39,7 +39,7 @@ def steps(path: np.ndarray, count: int) -> np.ndarray:
     return np.diff(path, axis=0)[:count]
 
 
-def stepping(solve: Solve) -> list[Probe]:
+def stepping(solve: Solve) -> list[Probe | Rule]:
     """Return the probes for the layout of the path and for its steps."""
 
     def path(f: Function, max_iter: int) -> np.ndarray:
@@ -84,7 +84,7 @@ def stepping(solve: Solve) -> list[Probe]:
     ]
 
 
-def stopping(solve: Solve) -> list[Probe]:
+def stopping(solve: Solve) -> list[Probe | Rule]:
     """Return the probes for the rule "before each step, stop if ‖g‖∞ < tol"."""
 
     def counts(*starts: list[float], tol: float = 0.1) -> Function:

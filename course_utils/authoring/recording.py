@@ -1,0 +1,165 @@
+"""Make the recordings that the checks and explorers of an assignment compare with."""
+
+import ast
+import contextlib
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from course_utils import guard, lessons, reference
+from course_utils.authoring import measuring
+from course_utils.checks import recordings
+from course_utils.checks.examine import examine
+from course_utils.course.errors import CourseError
+from course_utils.course.notebook import Cell, Notebook
+from course_utils.explorers.scene import Scene
+
+
+def files(folder: Path, notebooks: Sequence[Notebook]) -> dict[Path, bytes]:
+    """Return the recordings for all the notebooks in a source folder.
+
+    A file whose numbers have moved only by rounding keeps its bytes.
+    """
+    lessons.use(folder)
+    own = folder.resolve() / "lessons"
+    is_shipped = folder.resolve().parents[1] == lessons.SHIPPED.parents[1] and not own.is_dir()
+    home = lessons.SHIPPED if is_shipped else own
+    made = {}
+    functions = dict(vars(reference))
+    for notebook in notebooks:
+        namespace = solutions(notebook)
+        if text := checks(notebook, namespace, home):
+            made[home / f"{notebook.name}.json"] = text
+        functions |= {} if is_shipped else {name: namespace[name] for name in notebook.exercises}
+    for scene in _scenes(home, notebooks):
+        made[scene.file] = _frames(scene, functions)
+    return made
+
+
+def solutions(notebook: Notebook) -> dict[str, Any]:
+    """Return the globals after a notebook's setup cell and answers have run."""
+    namespace: dict[str, Any] = {"__name__": "solutions"}
+    for cell in notebook.having("setup", "answer"):
+        with _blaming(f"In {notebook.name}, the cell {cell.name} does not run"):
+            exec(cell.source, namespace)
+    return namespace
+
+
+@contextlib.contextmanager
+def _blaming(what: str) -> Iterator[None]:
+    """Turn an error in an author's code into a sentence. A busy machine must not cause one."""
+    timed, guard.timed = guard.timed, False
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            yield
+    except CourseError:
+        raise
+    except Exception as error:
+        words = error if isinstance(error, guard.Setback) else f"{type(error).__name__}: {error}"
+        raise CourseError(f"{what}: {words}") from None
+    finally:
+        guard.timed = timed
+
+
+def checks(notebook: Notebook, namespace: dict[str, Any], home: Path) -> bytes | None:
+    """Return a notebook's recording, or None if a shipped one serves it as it is."""
+    modules = {}
+    for path in sorted([*home.glob("*/checks.py"), *home.glob("*/challenge.py")]):
+        with _blaming(f"{path} gives no list EXERCISES"):
+            modules[path] = [exercise.name for exercise in lessons.load(path).EXERCISES]
+    # Of two lessons with an exercise of the same name, the one that is more like the notebook.
+    ranked = sorted(modules, key=lambda path: -len({*modules[path]} & {*notebook.exercises}))
+    entries = {}
+    for cell in notebook.having("answer"):
+        paths = (path for path in ranked if cell.name in modules[path])
+        module = next((path.relative_to(home).as_posix() for path in paths), "")
+        with _blaming(f"In {notebook.name}, the check of {cell.name} cannot be recorded"):
+            entries[cell.name] = _entry(notebook, cell, namespace, home, module)
+
+    for file, shipped in recordings.shipped().items():
+        names = [name for name, each in shipped.items() if name in entries or not each.is_challenge]
+        if entries == {name: {"shipped": file} for name in names}:
+            return None
+    text = _text(_setup(notebook), entries)
+    path = home / f"{notebook.name}.json"
+    old = path.read_bytes() if path.exists() else b""
+    return old if _alike(old, text) else text
+
+
+def _entry(
+    notebook: Notebook, cell: Cell, namespace: dict[str, Any], home: Path, module: str
+) -> dict[str, Any]:
+    name, function = cell.name, namespace[cell.name]
+    examples = measuring.examples_in(function.__doc__ or "", name, _setup(notebook))
+    for file, shipped in recordings.shipped().items():
+        if home != lessons.SHIPPED and not module and (recorded := shipped.get(name)):
+            known = {example.source for example in recorded.examples}
+            unchanged = recorded.parameters == measuring.parameters(function)
+            unchanged = unchanged and all(example.source in known for example in examples)
+            if unchanged and not examine(recorded, function):
+                return {"shipped": file}
+    if module or examples:
+        return measuring.entry(cell, namespace, home, module, _setup(notebook))
+    if any(re.search(rf"\bcheck\(\s*{name}\s*\)", test.source) for test in notebook.tests(name)):
+        raise guard.Setback(
+            "it is new or differs from the shipped exercise, and its docstring has no example. "
+            f"Add a few lines such as `>>> {name}(...)`."
+        )
+    return {"docstring": recordings.checksum(function)}
+
+
+def _setup(notebook: Notebook) -> str:
+    """Return the setup cell as students have it, for the examples to run after."""
+    statements = ast.parse(notebook.having("setup")[0].released).body
+    return "\n".join(line for line in map(ast.unparse, statements) if line != "begin()")
+
+
+def _text(setup: str, entries: dict[str, dict[str, Any]]) -> bytes:
+    """Return JSON with a line for each field, so that git can show and merge changes."""
+
+    def line(key: str, value: Any) -> str:
+        rounded = json.loads(json.dumps(value), parse_float=lambda n: float(f"{float(n):.11g}") + 0)
+        return f'  "{key}": {json.dumps(rounded, ensure_ascii=False, separators=(",", ":"))}'
+
+    blocks = [
+        f' "{name}": {{\n' + ",\n".join(line(*field) for field in entry.items()) + "\n }"
+        for name, entry in entries.items()
+    ]
+    exercises = ",\n".join(blocks)
+    return f'{{"setup": {json.dumps(setup)}, "exercises": {{\n{exercises}\n}}}}\n'.encode()
+
+
+def _alike(old: bytes, new: bytes) -> bool:
+    number = re.compile(rb'"(?:[^"\\]|\\.)*"|(-?\d+(?:\.\d+(?:e[-+]?\d+)?|e[-+]?\d+))')
+    words = [number.sub(lambda m: b"#" if m[1] else m[0], text) for text in (old, new)]
+    a, b = ([float(n) for n in number.findall(text) if n] for text in (old, new))
+    return words[0] == words[1] and np.allclose(a, b, rtol=1e-8, atol=1e-9)
+
+
+def _scenes(home: Path, notebooks: Sequence[Notebook]) -> Iterator[Scene]:
+    """Yield the scenes of each lesson in `home` whose explorers these notebooks call."""
+    code = "\n".join(cell.source for each in notebooks for cell in each.cells if cell.is_code)
+    for path in sorted(home.glob("*/explorers.py")):
+        with _blaming(f"{path} cannot be imported"):
+            names = vars(lessons.load(path))
+        if home != lessons.SHIPPED or set(re.findall(r"explorers\.(\w+)", code)) & set(names):
+            yield from (value for value in names.values() if isinstance(value, Scene))
+
+
+def _frames(scene: Scene, functions: dict[str, Any]) -> bytes:
+    with _blaming(f"The explorer {scene.name} cannot be recorded"):
+        arrays: dict[str, Any] = scene.record(functions)
+    if scene.file.exists():
+        with np.load(scene.file) as old:
+            if set(old) == set(arrays) and all(
+                old[key].shape == new.shape and np.allclose(old[key], new, 1e-3, 1e-6, True)
+                for key, new in arrays.items()
+            ):
+                return scene.file.read_bytes()
+    np.savez_compressed(content := io.BytesIO(), **arrays)
+    return content.getvalue()

@@ -1,0 +1,148 @@
+"""What the build has recorded for each notebook, and which notebook a namespace belongs to.
+
+A recording is `lessons/<notebook>.json`. It holds inputs, results and sentences, and no solution.
+"""
+
+import inspect
+import json
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from course_utils import lessons
+from course_utils.checks.examples import Example, Parts
+from course_utils.checks.probes import Exercise, Probe
+
+# A few numbers that stand for many: their count, and a weighted sum. None stands for an error.
+Digest = list[float] | None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """What a known wrong function gives, where it differs, by the place of the probe or example."""
+
+    sentence: str
+    by_author: bool
+    digests: dict[str, Digest]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The solution's results on the examples, with one argument set to another value."""
+
+    argument: str
+    value: Any
+    results: list[Parts | None]
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """One exercise. Without `parameters`, it has no check but its author's own assertions."""
+
+    name: str
+    home: Path
+    docstring: int = 0  # Its checksum, which tells exercises of the same name apart.
+    module: str = ""  # The file with its probes, such as descent/checks.py.
+    parameters: str | None = None
+    examples: list[Example] = field(default_factory=list)
+    results: list[Parts] = field(default_factory=list)
+    measures: list[list[float]] = field(default_factory=list)  # For each probe.
+    calls: list[list[Digest]] = field(default_factory=list)  # For each call in each probe.
+    settings: list[Setting] = field(default_factory=list)
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
+        return inspect.signature(eval(f"lambda {self.parameters}: None"))
+
+    @cached_property
+    def exercise(self) -> Exercise:
+        declared = lessons.load(self.home / self.module).EXERCISES if self.module else []
+        return next((each for each in declared if each.name == self.name), Exercise(self.name))
+
+    @cached_property
+    def probes(self) -> list[Probe]:
+        return [probe for probe in self.exercise.probes if isinstance(probe, Probe)]
+
+    @property
+    def is_challenge(self) -> bool:
+        return self.module.endswith("/challenge.py")
+
+
+Notebook = dict[str, Recorded]
+
+
+def checksum(function: Any) -> int:
+    docstring = getattr(function, "__doc__", None)
+    return zlib.crc32("".join(str(docstring).split()).encode(errors="replace"))
+
+
+@cache
+def _weights(count: int) -> np.ndarray:
+    return 1.5 + np.sin(np.arange(count) ** 2 + 1.0)
+
+
+def digest(numbers: np.ndarray | None) -> Digest:
+    return None if numbers is None else [len(numbers), float(numbers @ _weights(len(numbers)))]
+
+
+def fits(numbers: np.ndarray | None, known: Digest, atol: float) -> bool:
+    """Say whether `known` is the digest of numbers like these."""
+    if numbers is None or known is None:
+        return numbers is None and known is None
+    count, total = len(numbers), numbers @ _weights(len(numbers))
+    room = np.nan_to_num(atol + 1e-7 * np.abs(numbers), posinf=0) @ _weights(len(numbers))
+    return count == known[0] and bool(np.isclose(total, known[1], 0, room, equal_nan=True))
+
+
+def parse(text: str | bytes, home: Path) -> Notebook:
+    stored, notebook = json.loads(text), {}
+    for name, entry in stored["exercises"].items():
+        if "shipped" in entry:  # By reference, so that it improves with the package.
+            notebook[name] = shipped()[entry["shipped"]][name]
+            continue
+        lists = {
+            "examples": [
+                Example(name, setup=stored["setup"], **each) for each in entry.get("examples", [])
+            ],
+            "settings": [Setting(*each) for each in entry.get("settings", [])],
+            "mistakes": [Mistake(*each) for each in entry.get("mistakes", [])],
+        }
+        notebook[name] = Recorded(name, home, **entry | lists)
+    return notebook
+
+
+def read(file: Path) -> Notebook:
+    return _read(file, file.stat().st_mtime_ns)
+
+
+@cache
+def _read(file: Path, saved_at: int) -> Notebook:
+    return parse(file.read_bytes(), file.parent)
+
+
+def notebooks() -> dict[str, Notebook]:
+    """Return the recordings by their notebooks' names, an author's own first."""
+    files = sorted(lessons.own.glob("*.json")) if lessons.own else []
+    own = {file.stem: read(file) for file in files}
+    return own | {name: each for name, each in shipped().items() if name not in own}
+
+
+@cache
+def shipped() -> dict[str, Notebook]:
+    return {file.stem: read(file) for file in sorted(lessons.SHIPPED.glob("*.json"))}
+
+
+def notebook_of(namespace: Mapping[str, Any], name: str = "") -> Notebook:
+    """Return the notebook that these globals are most like, of those with the exercise `name`."""
+
+    def likeness(notebook: Notebook) -> tuple[int, int]:
+        defined = [each for each in notebook.values() if each.name in namespace]
+        return len(defined), sum(checksum(namespace[e.name]) == e.docstring for e in defined)
+
+    return max((n for n in notebooks().values() if not name or name in n), key=likeness, default={})
