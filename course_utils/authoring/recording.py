@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils import guard, lessons, reference
+from course_utils import explorers, guard, lessons, reference
 from course_utils.authoring import measuring
 from course_utils.checks import recordings
 from course_utils.checks.examine import examine
@@ -142,13 +142,12 @@ def _alike(old: bytes, new: bytes) -> bool:
 
 
 def _scenes(home: Path, notebooks: Sequence[Notebook]) -> Iterator[Scene]:
-    """Yield the scenes of each lesson in `home` whose explorers these notebooks call."""
+    """Yield the scenes in `home`: all of an author's, or the shipped ones that these call."""
     code = "\n".join(cell.source for each in notebooks for cell in each.cells if cell.is_code)
     for path in sorted(home.glob("*/explorers.py")):
         with _blaming(f"{path} cannot be imported"):
-            names = vars(lessons.load(path))
-        if home != lessons.SHIPPED or set(re.findall(r"explorers\.(\w+)", code)) & set(names):
-            yield from (value for value in names.values() if isinstance(value, Scene))
+            scenes = explorers.scenes_in(lessons.load(path))
+        yield from (s for s in scenes if home != lessons.SHIPPED or f"explorers.{s.name}(" in code)
 
 
 def _frames(scene: Scene, functions: dict[str, Any]) -> bytes:
