@@ -1,24 +1,22 @@
-"""Key press to repaint for every slider, in JupyterLab in Chromium, against `interact`.
+"""From a slider's move to the repaint, in JupyterLab in Chromium, against `interact`.
 
     python benchmarks/sliders.py [EXPLORER ...]
 
-The same view and the same reference functions run behind both. Each figure is the median over 16
-presses of an arrow key, each to a position that the explorer has not shown before.
+Both draw the same panels from the same reference functions, at twice the pixel density. Each figure
+is the median of 5 moves, to five different positions where the slider has that many.
 """
 
-import inspect
 import os
 import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import nbformat
 
 from course_utils import explorers, reference
-from course_utils.explorers import canvas, live
+from course_utils.explorers import ahead, canvas
 from course_utils.explorers.scene import Scene
 from course_utils.explorers.trials import Trials
 from course_utils.plots import look
@@ -28,66 +26,74 @@ sys.path.insert(0, str(ROOT / "tests"))
 
 import browser  # noqa: E402
 
-PRESSES = 16
-KINDS = "interact", "untouched", "cold", "stepping"
+MOVES = 5
 HEADING = """\
-Milliseconds from key press to repaint, and in brackets how many times faster than `interact`.
+Milliseconds from a move to the repaint, and in brackets how many times as fast as `interact`.
 
-- Untouched: no answers, so drawn from the recording, with look-ahead off.
-- Cold: solved, with look-ahead off, so that all is computed and drawn after the key press.
-- Stepping: solved, with look-ahead on, as shipped: a resting slider prepares its neighbours.
-- Solver: the reference functions' part of Cold. Solver-bound means over 8, half a screen frame.
-- Drag lag: from letting go to the last frame, for the solved explorer / for `interact`.
+- Step: an arrow key, once the explorer has rested.
+- Jump: a click at the far end of the track, once the explorer has rested.
+- Unrested: a jump with nothing prepared, so that all is computed and drawn after the click.
+- Rest: the seconds from the first picture until every position one move away is prepared.
+- Wait: the longest that a request to run code waited meanwhile.
 
-| Explorer | Slider | `interact` | Untouched | Cold | Stepping | Solver | Drag lag |
+| Explorer | Slider | `interact` | Step | Jump | Unrested | Rest | Wait |
 |---|---|--:|--:|--:|--:|--:|--:|"""
 
-# A frame counts as painted at the first animation frame after its image has loaded.
+# A frame counts as painted at the first animation frame after its image is decoded.
 WATCH = """() => {
-    window.frames_ = [];
-    for (const kind of ["keydown", "mouseup"])
-        document.addEventListener(kind, event => { window.acted = event.timeStamp }, true);
-    document.addEventListener("load", event => {
-        if (event.target.tagName === "IMG") requestAnimationFrame(() => {
-            window.frames_.push(performance.now());
-            window.painted?.();
-        });
+    for (const kind of ["keydown", "mousedown"])
+        document.addEventListener(kind, event => {
+            window.latency = new Promise((resolve, fail) => {
+                window.painted = () => resolve(performance.now() - event.timeStamp);
+                setTimeout(fail, 30000, "no frame");
+            });
+        }, true);
+    document.addEventListener("load", async ({target}) => {
+        if (target.tagName !== "IMG" || !window.painted) return;
+        const painted = window.painted;
+        await target.decode();
+        requestAnimationFrame(painted);
     }, true);
 }"""
-EXPECT_FRAME = "() => { window.next = new Promise(resolve => { window.painted = resolve }) }"
-AWAIT_FRAME = """async () => {
-    const late = new Promise((_, fail) => setTimeout(fail, 20000, "no frame"));
-    await Promise.race([window.next, late]);
-    return window.frames_.at(-1) - window.acted;
+# Silent requests wait like cells, but do not put the preparation off.
+REST = """async () => {
+    const kernel = window.jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+    const request = {code: "", silent: true, user_expressions: {busy: "sliders.ahead.busy()"}};
+    const began = performance.now();
+    for (let wait = 0; ; ) {
+        await new Promise(resolve => setTimeout(resolve, 100));
+        const sent = performance.now(), reply = await kernel.requestExecute(request).done;
+        wait = Math.max(wait, performance.now() - sent);
+        if (reply.content.user_expressions.busy.data["text/plain"] === "False")
+            return [(performance.now() - began) / 1000, wait];
+    }
 }"""
 
 
-def answers(scene: Scene) -> dict[str, Callable]:
-    names = inspect.signature(getattr(explorers, scene.name)).parameters
-    return {name: getattr(reference, name) for name in names}
+def show(name: str, kind: str, rest: float = ahead.REST) -> object:
+    """Make one of the things to be timed. This runs in the notebook."""
+    scene = getattr(explorers, name)
+    answers = {function: getattr(reference, function) for function in scene.functions}
+    ahead.REST = 3600 if kind == "unrested" else rest
+    return through_interact(scene, answers) if kind == "interact" else scene(**answers)
 
 
-def show(name: str, kind: str, rest: float = live.REST) -> object:
-    """Make one of the four things to be timed. This runs in the notebook."""
-    scene = next(scene for scene in explorers.scenes() if scene.name == name)
-    live.REST = rest if kind == "stepping" else 3600
-    if kind == "interact":
-        return through_interact(scene)
-    return live.Explorer(scene, **({} if kind == "untouched" else answers(scene)))
-
-
-def through_interact(scene: Scene) -> None:
+def through_interact(scene: Scene, answers: dict) -> None:
     import ipywidgets as widgets
     from matplotlib import pyplot
+    from matplotlib_inline.backend_inline import set_matplotlib_formats
 
     def draw(**indices: int) -> None:
         position = tuple(indices.values())
+        size = canvas.panel_width(scene) * len(scene.panels) / look.DPI, canvas.HEIGHT / look.DPI
         with look.applied():
-            figure = pyplot.figure(figsize=(canvas.WIDTH / look.DPI, canvas.HEIGHT / look.DPI))
-            scene.view(figure)(trials.at(position)[0], *scene.values(position))
+            for update in canvas.lay_out(scene, pyplot.figure(figsize=size, dpi=look.DPI)):
+                update(trials.at(position).both, *scene.values(position))
             pyplot.show()
 
-    trials = Trials(scene, answers(scene))
+    pyplot.close(pyplot.figure())  # The first figure sets the formats.
+    set_matplotlib_formats("retina")
+    trials = Trials(scene, answers)
     sliders = {
         f"slider{i}": widgets.SelectionSlider(options=range(len(slider.values)), value=start)
         for i, (slider, start) in enumerate(zip(scene.sliders, scene.start, strict=True))
@@ -95,86 +101,73 @@ def through_interact(scene: Scene) -> None:
     widgets.interact(draw, **sliders)
 
 
-def fresh_handle(lab: browser.Lab, cell: int, slider: int) -> browser.Locator:
-    output = lab.run(cell)
-    output.locator(".jp-OutputArea img").wait_for()
-    lab.page.wait_for_timeout(400)
-    return output.locator(".noUi-handle").nth(slider)
+def fresh(lab: browser.Lab, scene: Scene, kind: str) -> browser.Locator:
+    """Run the notebook's one cell anew, and return its sliders' tracks."""
+    lab.write(0, f"import sliders\nsliders.show({scene.name!r}, {kind!r})")
+    cell = lab.run(0)
+    cell.locator("img.widget-image, .jp-RenderedImage img").first.wait_for()
+    lab.page.wait_for_timeout(200)
+    return cell.locator(".noUi-base")
 
 
-def latency(lab: browser.Lab, cell: int, scene: Scene, slider: int) -> float:
-    """Step from the default towards the farther end, and return the median in milliseconds."""
-    below = scene.start[slider]
-    above = len(scene.sliders[slider].values) - 1 - below
-    times: list[float] = []
-    while len(times) < PRESSES:  # A short slider needs several fresh starts.
-        fresh_handle(lab, cell, slider).focus()
-        for _ in range(min(PRESSES - len(times), max(below, above))):
-            lab.page.evaluate(EXPECT_FRAME)
-            lab.page.keyboard.press("ArrowRight" if above >= below else "ArrowLeft")
-            times.append(lab.page.evaluate(AWAIT_FRAME))
-            # A brisk four presses a second, out of step with the screen's refresh.
-            time.sleep(max(0.02, 0.2 - times[-1] / 1000) + 0.0023 * len(times))
+def median(lab: browser.Lab, track: browser.Locator, count: int, how: str) -> float:
+    """Move a slider of `count` values: by a "step", a "jump", or a "rested jump"."""
+    handle, box = track.locator(".noUi-handle"), track.bounding_box()
+    here = round(float(handle.get_attribute("aria-valuenow")))
+    seen, times = {here}, []
+    handle.focus()
+    for move in range(MOVES):
+        if how == "rested jump":
+            lab.page.evaluate(REST)
+        reach = 1 if how == "step" else count
+        choices = [i for i in range(count) if 0 < abs(i - here) <= reach]
+        goal = max(choices, key=lambda i: (i not in seen, abs(i - here), -abs(i - count / 2)))
+        if how == "step":
+            lab.page.keyboard.press("ArrowRight" if goal > here else "ArrowLeft")
+        else:
+            x = box["x"] + 1 + (box["width"] - 2) * goal / (count - 1)
+            lab.page.mouse.click(x, box["y"] + box["height"] / 2)
+        times.append(lab.page.evaluate("window.latency"))
+        seen.add(here := goal)
+        # Out of step with the screen's refresh. A track ignores clicks while its handle glides.
+        time.sleep(0.08 + 0.0033 * move)
+        lab.page.locator(".noUi-state-tap").wait_for(state="detached")
     return statistics.median(times)
 
 
-def drag_lag(lab: browser.Lab, cell: int) -> float:
-    """Drag the first slider from end to end in half a second. Return ms until the last frame."""
-    handle = fresh_handle(lab, cell, 0)
-    track = handle.locator("xpath=ancestor::*[contains(@class, 'noUi-base')]").bounding_box()
-    assert track
-    handle.hover()
-    lab.page.mouse.down()
-    for move in range(31):
-        lab.page.mouse.move(track["x"] + track["width"] * move / 30, track["y"])
-    lab.page.mouse.up()
-    lab.page.wait_for_function(
-        "performance.now() - Math.max(window.acted, window.frames_.at(-1)) > 600", polling=100
+def rows(lab: browser.Lab, scene: Scene) -> None:
+    counts = [len(slider.values) for slider in scene.sliders]
+    slow, cold = (
+        [median(lab, tracks.nth(i), count, "jump") for i, count in enumerate(counts)]
+        for tracks in (fresh(lab, scene, kind) for kind in ("interact", "unrested"))
     )
-    return max(0.0, lab.page.evaluate("window.frames_.at(-1) - window.acted"))
-
-
-def solver_time(scene: Scene) -> float:
-    """Return the milliseconds that the reference functions take at the default position."""
-    times = []
-    for _ in range(5):
-        began = time.perf_counter()
-        Trials(scene, answers(scene)).at(scene.start)
-        times.append(time.perf_counter() - began)
-    return 1000 * statistics.median(times)
-
-
-def rows(lab: browser.Lab, folder: Path, scene: Scene) -> None:
-    code = [f"from sliders import show\nshow({scene.name!r}, {kind!r})" for kind in KINDS]
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(text) for text in code])
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, folder / f"{scene.name}.ipynb")
-    lab.open(f"{scene.name}.ipynb")
-    lab.page.evaluate(WATCH)
+    tracks = fresh(lab, scene, "shipped")
+    rest = "{:.1f} | {:.0f}".format(*lab.page.evaluate(REST))
     for i, slider in enumerate(scene.sliders):
-        slow, *fast = (latency(lab, cell, scene, i) for cell in range(len(KINDS)))
-        solver = solver_time(scene) if slider.solves else 0.0
-        cells = [f"`{scene.name}`", slider.label, f"{slow:.0f}"]
-        cells += [f"{ms:.0f} ({slow / ms:.1f}×)" for ms in fast]
-        cells.append(f"{solver:.0f}" + ", solver-bound" * (solver > 8))
-        lags = (drag_lag(lab, KINDS.index(kind)) for kind in ("stepping", "interact") if i == 0)
-        cells.append(" / ".join(f"{lag:.0f}" for lag in lags))
-        print(f"| {' | '.join(cells)} |", flush=True)
-    lab.command("docmanager:save")
+        lab.page.evaluate(REST)
+        fast = [median(lab, tracks.nth(i), counts[i], how) for how in ("step", "rested jump")]
+        cells = [f"`{scene.name}`", slider.label, f"{slow[i]:.0f}"]
+        cells += [f"{ms:.0f} ({slow[i] / ms:.1f}×)" for ms in (*fast, cold[i])]
+        print(f"| {' | '.join(cells)} | {rest if i == 0 else '|'} |", flush=True)
 
 
 def main() -> None:
     if not browser.CHROMIUM:
         sys.exit(f"This benchmark {browser.NO_CHROMIUM}.")
+    scenes = [getattr(explorers, name) for name in sys.argv[1:]] or explorers.scenes()
     print(HEADING)
     path = os.pathsep.join([str(ROOT / "benchmarks"), str(ROOT)])
     with (
         tempfile.TemporaryDirectory() as folder,
-        browser.running(Path(folder), {"PYTHONPATH": path}) as lab,
+        browser.running(Path(folder), {"PYTHONPATH": path}, look.DENSITY) as lab,
     ):
-        for scene in explorers.scenes():
-            if scene.name in sys.argv[1:] or not sys.argv[1:]:
-                rows(lab, Path(folder), scene)
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, Path(folder) / "sliders.ipynb")
+        lab.open("sliders.ipynb")
+        lab.page.evaluate(WATCH)
+        for scene in scenes:
+            rows(lab, scene)
 
 
 if __name__ == "__main__":

@@ -52,6 +52,11 @@ class Lab:
         )
         return self.page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
 
+    def write(self, index: int, source: str) -> None:
+        """Replace a cell's source."""
+        cell = f"{_NOTEBOOK}.content.widgets[index].model.sharedModel"
+        self.page.evaluate(f"([index, source]) => {cell}.setSource(source)", [index, source])
+
     def run(self, index: int) -> Locator:
         """Run a cell to its end."""
         cell = self.cell(index)
@@ -60,7 +65,9 @@ class Lab:
 
 
 @contextmanager
-def running(folder: Path, environment: Mapping[str, str] | None = None) -> Iterator[Lab]:
+def running(
+    folder: Path, environment: Mapping[str, str] | None = None, density: int = 1
+) -> Iterator[Lab]:
     """Serve `folder`, which is also the working directory, without the user's own settings."""
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as private,
@@ -69,7 +76,9 @@ def running(folder: Path, environment: Mapping[str, str] | None = None) -> Itera
     ):
         flags = ["--disable-gpu", "--disable-quic"]
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
-        page = browser.new_page(viewport={"width": 1400, "height": 900})
+        page = browser.new_page(
+            viewport={"width": 1400, "height": 900}, device_scale_factor=density
+        )
         page.set_default_timeout(PATIENCE * 1000)
         page.goto(f"{url}login?token={token}&next=/api/status")
         yield Lab(url, page)

@@ -18,7 +18,7 @@ LOCK = threading.RLock()
 
 _plans: dict[object, Iterator[object]] = {}
 _loop: asyncio.AbstractEventLoop | None = None
-_scheduled = False
+_timer: asyncio.TimerHandle | None = None
 _rested_at = 0.0
 
 
@@ -40,15 +40,12 @@ def postpone(_result: object = None) -> None:
 
 def plan(owner: object, steps: Iterator[object]) -> None:
     """Replace an explorer's steps. Those that were planned last are done first."""
-    global _scheduled
     with LOCK:
         cancel(owner)
         postpone()
         if _loop:
             _plans[owner] = steps
-            if not _scheduled:
-                _scheduled = True
-                _loop.call_soon_threadsafe(_work, _loop)
+            _loop.call_soon_threadsafe(_work, _loop)
 
 
 def cancel(owner: object) -> None:
@@ -56,15 +53,22 @@ def cancel(owner: object) -> None:
         _plans.pop(owner, None)
 
 
+def busy() -> bool:
+    """Say whether any steps are left."""
+    return bool(_plans)
+
+
 def _work(loop: asyncio.AbstractEventLoop) -> None:
-    global _scheduled
+    global _timer
     with LOCK:
+        if _timer:
+            _timer.cancel()
         if _plans and time.monotonic() >= _rested_at:
             owner, steps = _plans.popitem()
             # The end of the steps, or an error, which shows when the slider gets to its position.
             with contextlib.suppress(Exception):
                 next(steps)
                 _plans[owner] = steps
-        if _scheduled := bool(_plans):
+        if _plans:
             # The pause lets the kernel read its messages.
-            loop.call_later(max(_rested_at - time.monotonic(), 0.004), _work, loop)
+            _timer = loop.call_later(max(_rested_at - time.monotonic(), 0.004), _work, loop)

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from course_utils.explorers import drawing
-from course_utils.explorers.scene import Comparison, Position, Scene
+from course_utils.explorers.scene import Comparison, Position, Scene, Update
 from course_utils.plots import look
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
     from PIL.Image import Image
 
 # Sizes are in pixels of the page. Each has look.DENSITY pixels of the picture along its side.
@@ -25,22 +26,25 @@ def panel_width(scene: Scene) -> int:
     return 400 if len(scene.panels) < 3 else 300
 
 
+def lay_out(scene: Scene, figure: Figure) -> list[Update]:
+    """Draw the fixed parts of each panel into its share of the figure."""
+    width, updates = panel_width(scene), []
+    whole = width * len(scene.panels)
+    size = (width - _LEFT - _RIGHT) / whole, (HEIGHT - _BOTTOM - _TOP) / HEIGHT
+    for i, panel in enumerate(scene.panels):
+        axes = figure.add_axes(((i * width + _LEFT) / whole, _BOTTOM / HEIGHT, *size))
+        updates.append(panel.draw(axes))
+    return updates
+
+
 class Canvas:
     """A scene's panels, side by side. No scene moves its axes, so one background serves all."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        width = panel_width(scene)
-        whole = width * len(scene.panels)
         with look.applied():
-            self._figure = _sheet(whole, HEIGHT)
-            size = (width - _LEFT - _RIGHT) / whole, (HEIGHT - _BOTTOM - _TOP) / HEIGHT
-            self._updates = [
-                panel.draw(
-                    self._figure.add_axes(((i * width + _LEFT) / whole, _BOTTOM / HEIGHT, *size))
-                )
-                for i, panel in enumerate(scene.panels)
-            ]
+            self._figure = _sheet(panel_width(scene) * len(scene.panels), HEIGHT)
+            self._updates = lay_out(scene, self._figure)
             moving = self._figure.findobj(lambda artist: artist.get_animated())
             self._moving = sorted(moving, key=lambda artist: artist.get_zorder())
             # Matplotlib leaves animated artists out of a drawing, but for images.

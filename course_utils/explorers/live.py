@@ -104,7 +104,8 @@ class Explorer:
         box.observe(partial(self._typed, len(self.sliders)), "value")
         self.sliders.append(handle)
         self.boxes.append(box)
-        return widgets.Box([handle, box]).add_class("explorer-control")
+        room = {"max_width": "260px"} if len(slider.values) < 4 else {}
+        return widgets.Box([handle, box], layout=room).add_class("explorer-control")
 
     def _typed(self, axis: int, change: Any) -> None:
         """Move to the value nearest to what was typed. The box then says where the slider is."""

@@ -90,8 +90,8 @@ def live(scene: Scene, identity: str) -> str:
     script = f"{_file('explorer.js')}\nstart(this.closest('.explorer'), {json.dumps(words)})"
     return (
         f'<style onload="{escape(script)}">{" ".join(rules)}</style>'
-        '<div class="explorer-notice explorer-fault" role="alert">The picture is not following: '
-        f"the kernel is busy, or it was restarted. {WAKE}</div>"
+        '<div class="explorer-notice explorer-fault" role="alert">The picture cannot follow the '
+        f"sliders: the kernel is busy, or it was restarted. {WAKE}</div>"
     )
 
 

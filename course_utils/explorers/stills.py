@@ -14,6 +14,10 @@ from course_utils.explorers.scene import Comparison, Position, Scene
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+# How a page makes a picture suit a dark theme: light becomes dark, and each hue stays.
+_INVERSION = 0.933
+DARK_FILTER = f"invert({_INVERSION}) hue-rotate(180deg)"
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -56,10 +60,9 @@ def describe(scene: Scene, position: Position) -> str:
 
 
 def darkened(image: Image) -> Image:
-    """Turn light into dark and keep each hue, as the filter in explorer.css does."""
-    inversion = 0.933
+    """Return the image as a browser shows it under DARK_FILTER."""
     half_turn = 2 * np.tile([0.213, 0.715, 0.072], (3, 1)) - np.eye(3)
-    matrix = np.column_stack([(1 - 2 * inversion) * half_turn, np.full(3, 255 * inversion)])
+    matrix = np.column_stack([(1 - 2 * _INVERSION) * half_turn, np.full(3, 255 * _INVERSION)])
     return image.convert("RGB", tuple(matrix.ravel()))
 
 

@@ -31,7 +31,8 @@ _SMALL = 0.02
 
 def _fit(answers: Answers, p: float, power: int) -> np.ndarray:
     """Return the ten weights, then the objective at each of _SCALES times the params found."""
-    start, rest = np.zeros(11), (datasets.fading_mean(), p, 0.1, power)
+    # Zero lies on every kink, where right answers may choose different subgradients.
+    start, rest = np.sin(np.arange(1, 12)) / 1000, (datasets.fading_mean(), p, 0.1, power)
 
     def fun(params: np.ndarray) -> float:
         return answers.number("lp_ocsvm_objective", params, *rest)
@@ -40,7 +41,8 @@ def _fit(answers: Answers, p: float, power: int) -> np.ndarray:
         # At large p the steps amplify rounding errors. Without them, all machines take one path.
         return answers.array("lp_ocsvm_subgradient", start.shape, params, *rest).round(7)
 
-    arguments = subgrad, start, 0.5, "diminishing", 1000
+    # The minimum lies farther out as p grows, and longer steps are needed to get there.
+    arguments = subgrad, start, float(np.clip(p / 4, 0.5, 2)), "diminishing", 1000
     path = answers.path("subgradient_descent", (1001, 11), *arguments)
     # The steps shrink, so the best point is a late one. Looking at all would double the wait.
     best = answers.array("best_iterate", start.shape, fun, path[-50:])
@@ -143,6 +145,8 @@ sparsity = Scene(
         f"weights under {_SMALL:.0%} of it": _small,
         "F along the result": _floor,
     },
+    # The last iterates rattle about the minimum, and rounding may pick another as the best.
+    agree={"fit": lambda yours, expected: np.allclose(yours, expected, rtol=0.02, atol=0.02)},
 )
 
 _RULES = dict(zip(("constant", "length", "diminishing"), look.SERIES, strict=False))

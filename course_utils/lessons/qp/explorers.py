@@ -100,4 +100,9 @@ nu_property = Scene(
         "nν": lambda found, nu: _N * nu,
         "support vectors": lambda found, nu: support(found["dual"], nu).sum(),
     },
+    # As close as an interior-point solver gets at its default tolerance.
+    agree={
+        "primal": lambda yours, expected: np.allclose(yours, expected, rtol=0, atol=0.01),
+        "dual": lambda yours, expected: np.abs(yours - expected).max() < 0.05 * expected.max(),
+    },
 )

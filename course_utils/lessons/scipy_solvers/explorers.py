@@ -92,7 +92,8 @@ def _lane(solver: str) -> Part:
         elif solver == "backtracking":
             answers.path("backtracking_descent", shape, fun, grad, start, 1.0, 1e-4, _BUDGET)
         elif solver == "with doubling":
-            _doubling(answers, fun, grad, start)
+            # Its long steps amplify rounding errors. Without them, all answers take one path.
+            _doubling(answers, fun, lambda params: grad(params).round(7), start)
         elif solver == "L-BFGS-B":
             # Having passed the minimum counts only if the result is as good.
             floor = objective(_lbfgs(answers, fun, grad, start))
@@ -163,8 +164,10 @@ def _finish(axes: Axes) -> Update:
 
 
 def _work(solver: str, found: Arrays, epsilon: float) -> str:
-    count = _needed(_gaps(found[solver], found["minimum"]), _FINISH)
-    return str(count) if count <= _BUDGET else f"over {_BUDGET}"
+    gaps = _gaps(found[solver], found["minimum"])
+    if (count := _needed(gaps, _FINISH)) <= _BUDGET:
+        return f"{count} evaluations"
+    return f"gap {look.number(gaps[-1], 2)} after {_BUDGET}"
 
 
 race = Scene(
@@ -260,9 +263,10 @@ def _roc(axes: Axes) -> Update:
 def _gallery(axes: Axes) -> Update:
     axes.set(title="the worst mistakes", xlim=(0, 1), ylim=(0, 1))
     axes.set_axis_off()
-    rows, columns, sheets = 2, 5, []
-    for words, top in ("false alarms: zeros, flagged", 0.91), ("misses: others, not flagged", 0.37):
-        axes.text(0, top + 0.02, words, fontsize=9.5, color=look.GREY)
+    rows, columns, sheets, nones = 2, 5, [], []
+    for words, top in ("false alarms: zeros, flagged", 0.88), ("misses: others, not flagged", 0.32):
+        axes.text(0, top + 0.04, words, fontsize=9.5, color=look.GREY)
+        nones.append(axes.text(0, top - 0.1, "none", animated=True))
         place: dict[str, Any] = {
             "extent": (0, 1, top - 0.4, top),
             "aspect": "auto",
@@ -272,7 +276,9 @@ def _gallery(axes: Axes) -> Update:
         sheets[-1].set_clim(0, 1)
 
     def update(both: Comparison, nu: float, threshold: float) -> None:
-        for sheet, wrong in zip(sheets, _mistakes(both.foremost("scores"), threshold), strict=True):
+        mistakes = _mistakes(both.foremost("scores"), threshold)
+        for sheet, none, wrong in zip(sheets, nones, mistakes, strict=True):
+            none.set_visible(not len(wrong))
             images = _task().test[wrong[: rows * columns]].reshape(-1, 8, 8)
             tiles = np.zeros((rows * columns, 9, 9))
             tiles[: len(images), :8, :8] = images / images.max(axis=(1, 2), keepdims=True)
