@@ -15,7 +15,7 @@ import jinja2
 from nbgrader.preprocessors import ClearSolutions
 
 import course_utils
-from course_utils.authoring import release, shipped
+from course_utils.authoring import colab, release, shipped
 from course_utils.authoring.release import Files
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
@@ -47,7 +47,9 @@ def archive(assignment: Assignment) -> bytes:
 
 def files(assignment: Assignment) -> Files:
     """Return the handout's files. An author's own README.md takes the place of our guide."""
-    return _guide_and_environment(assignment) | release.checked(assignment) | student_half()
+    released, package = release.checked(assignment), student_half()
+    for_colab = colab.editions_of(released, package)
+    return _guide_and_environment(assignment) | released | package | for_colab
 
 
 def student_half() -> Files:

@@ -1,0 +1,1 @@
+"""`optcourse site`: the course as static pages, with explorers that need no Python."""
