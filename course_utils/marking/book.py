@@ -41,6 +41,7 @@ class Made:
 
     ticks: dict[str, float]  # The share of each rubric item that applies, by its id.
     adjust: float
+    comment: str  # As it was then. nbgrader's own row has the one that counts.
     marker: str
     at: float = field(default_factory=time.time)
     share: str = ""  # The share in which it was made, if any.
@@ -96,24 +97,30 @@ class Book:
             db.scalar(select(RUBRICS.c.entries).where(RUBRICS.c.cell_id == self.id))
         )
 
-    def follow_scheme(self, db: Connection) -> bool:
-        """Take the items from the source until marking begins. Say if the source is as it was."""
-        scheme = [asdict(item) for item in self.question.scheme.items]
-        ours = RUBRICS.c.cell_id == self.id
-        if db.scalar(select(RUBRICS.c.scheme).where(ours)) == scheme:
-            return True
+    def is_outdated(self, db: Connection) -> bool:
+        """Say whether the source's mark scheme differs from the one that the rubric came from."""
+        scheme = db.scalar(select(RUBRICS.c.scheme).where(RUBRICS.c.cell_id == self.id))
+        return scheme != [asdict(item) for item in self.question.scheme.items]
+
+    def follow_scheme(self, db: Connection) -> None:
+        """Take the rubric from the source's mark scheme, until marking begins."""
+        if not self.is_outdated(db):
+            return
         lent = select(CLAIMS.c.grade_id).where(CLAIMS.c.until.is_(None))
         begun = GRADES.c.id.in_(select(MARKS.c.grade_id)) | GRADES.c.id.in_(lent)
-        if db.scalar(select(GRADES.c.id).where(GRADES.c.cell_id == self.id, begun).limit(1)):
-            return False
-        db.execute(delete(RUBRICS).where(ours))
-        db.execute(insert(RUBRICS).values(cell_id=self.id, scheme=scheme, entries=scheme))
-        return True
+        is_begun = db.scalar(select(GRADES.c.id).where(GRADES.c.cell_id == self.id, begun).limit(1))
+        ours = RUBRICS.c.cell_id == self.id
+        if not (is_begun and db.scalar(select(RUBRICS.c.cell_id).where(ours))):
+            scheme = [asdict(item) for item in self.question.scheme.items]
+            db.execute(delete(RUBRICS).where(ours))
+            db.execute(insert(RUBRICS).values(cell_id=self.id, scheme=scheme, entries=scheme))
 
     def set_rubric(self, db: Connection, items: Sequence[Item]) -> int:
         """Replace the items, and return how many scores changed with them."""
         entries = [asdict(item) for item in items]
-        db.execute(update(RUBRICS).where(RUBRICS.c.cell_id == self.id).values(entries=entries))
+        scheme = [asdict(item) for item in self.question.scheme.items]  # It has now been seen.
+        ours = RUBRICS.c.cell_id == self.id
+        db.execute(update(RUBRICS).where(ours).values(entries=entries, scheme=scheme))
         changed = 0
         for id, old, made in self.marks(db):
             new = rubric.score(items, made["ticks"], made["adjust"], self.question.cell.points)
@@ -189,7 +196,7 @@ class Book:
             row,
         )
 
-    def put(self, db: Connection, state: State, made: Made, comment: str) -> None:
+    def put(self, db: Connection, state: State, made: Made) -> None:
         before = {
             "score": state.score,
             "pending": state.pending,
@@ -197,7 +204,7 @@ class Book:
             "made": state.made and asdict(state.made),
             "before": state.row.before,
         }
-        self._write(db, state, None, False, comment, asdict(made), before)
+        self._write(db, state, None, False, made.comment, asdict(made), before)
 
     def undo(self, db: Connection, state: State) -> None:
         """Go back to what was there before the mark in `state`."""
@@ -233,11 +240,15 @@ class Book:
 
 def claim(db: Connection, holder: str, marker: str, ids: Sequence[str], lent: bool = False) -> None:
     """Make `ids` all that `holder` is at: for some minutes, or if `lent` until they come back."""
-    db.execute(delete(CLAIMS).where(CLAIMS.c.holder == holder))
+    release(db, holder)
     until = None if lent else time.time() + CLAIM_SECONDS
     for id in ids:
         db.execute(delete(CLAIMS).where(CLAIMS.c.grade_id == id))
         db.execute(insert(CLAIMS).values(grade_id=id, holder=holder, marker=marker, until=until))
+
+
+def release(db: Connection, holder: str) -> None:
+    db.execute(delete(CLAIMS).where(CLAIMS.c.holder == holder))
 
 
 def books(assignments: Sequence[Assignment]) -> dict[str, Book]:

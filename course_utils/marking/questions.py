@@ -4,6 +4,7 @@ import difflib
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -71,8 +72,9 @@ class Question:
         text = found.answers.get(self.cell.name)
         shown = getattr(found, "outputs", {}).get(self.cell.name, "")
         has_pictures = re.search(r"!\[|<img", f"{text}{shown}", re.I)
+        pictures = results.pictures(folder) if has_pictures else {}
         notes = [found.unreadable] if found.unreadable else found.flags
-        return Answer(self, text, shown, results.pictures(folder) if has_pictures else {}, notes)
+        return Answer(self, text, shown, pictures, notes, bool(found.unreadable))
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ class Answer:
     shown: str  # What the student's code under the question showed, as Markdown.
     pictures: dict[str, Any]
     notes: list[str]  # What the grader said about the notebook. They may name the student.
+    is_doubtful: bool = False  # The notebook could not be graded.
 
     @cached_property
     def html(self) -> str:
@@ -101,3 +104,12 @@ def questions(assignment: Assignment) -> list[Question]:
         for notebook in assignment.notebooks
         for cell in notebook.having("written")
     ]
+
+
+def answers_of(question: Question, students: Iterable[str]) -> dict[str, str]:
+    """Return the text of each student's answer."""
+    folders = {each: question.assignment.folder("autograded", each) for each in students}
+    return {
+        student: question.found(Result.load(folder)).answers.get(question.cell.name, "")
+        for student, folder in folders.items()
+    }

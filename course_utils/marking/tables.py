@@ -106,4 +106,6 @@ def _lines(entries: list[dict[str, Any]], made: dict[str, Any]) -> list[tuple[fl
         for item in items(entries)
         if (share := made["ticks"].get(item.id))
     ]
-    return [*lines, (made["adjust"], "Adjusted by the marker.")] if made["adjust"] else lines
+    return (
+        [*lines, (made["adjust"], "Adjusted by the marker.")] if lines and made["adjust"] else lines
+    )

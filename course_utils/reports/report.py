@@ -2,17 +2,16 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-import jinja2
-
 from course_utils.course.output import counted, save
 from course_utils.grading.standings import Mark, Standing
-from course_utils.submissions.identity import Record
+from course_utils.pages.look import templates
 
+HERE = Path(__file__).parent
 BINS = 10
 Key = TypeVar("Key")
 
@@ -36,8 +35,18 @@ class Exercise:
     pending: list[str]
 
 
-def write_report(standings: list[Standing], out: Path) -> str:
-    """Write the page to `out`, and return a summary."""
+def write_report(classes: Mapping[str, list[Standing]], out: Path) -> str:
+    """Write one page with a report for each assignment in `classes`, and return a summary."""
+    made = {name: _report(name, standings) for name, standings in classes.items()}
+    reports = {name: report for name, (report, _) in made.items()}
+    page = templates(HERE).get_template("report.html.j2").render(reports=reports)
+    save(out, page.encode(errors="replace"))
+    return "\n".join([f"Wrote {out}.", *(summary for _, summary in made.values())])
+
+
+def _report(assignment: str, standings: list[Standing]) -> tuple[str, str]:
+    """Return one assignment's part of the page, and a line about it."""
+    standings = [each for each in standings if not each.lateness.excused]
     # Scores that need attention are missing or stale, and would count as failures.
     graded = [each for each in standings if not each.attention]
     marks = standings[0].marks if standings else []
@@ -48,40 +57,38 @@ def write_report(standings: list[Standing], out: Path) -> str:
         if all(mark.written or mark.score is not None for mark in each.marks)
     ]
     totals = [each.total for each in graded if each.total is not None]
-    records = {each.student: Record.load(each.submitted) for each in standings}
-    who = {student: record.identity for student, record in records.items() if record}
     notebooks = [(each.student, notebook) for each in standings for notebook in each.notebooks]
 
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+    page = (
+        templates(HERE)
+        .get_template("assignment.html.j2")
+        .render(
+            assignment=assignment,
+            names={each.student: each.name for each in standings},
+            unsettled=len(standings) - len(graded),
+            graded=len(graded),
+            complete=len(totals),
+            automatic=_distribution(automatic, sum(m.maximum for m in marks if not m.written)),
+            totals=_distribution(totals, sum(mark.maximum for mark in marks)),
+            exercises=exercises,
+            mistakes=_commonest(
+                (cause, each.student) for each in graded for cause in _mistakes(each)
+            ),
+            attention=_commonest((s.attention, s.student) for s in standings if s.attention),
+            flags=_commonest(
+                ((nb.name, flag), s) for s, nb in notebooks for flag in nb.flags + nb.denials
+            ),
+            repairs=_commonest((repair, s) for s, nb in notebooks for repair in nb.repairs),
+            flagged=len(
+                {student for student, notebook in notebooks if notebook.flags or notebook.denials}
+            ),
+            late=[
+                each.student for each in standings if each.lateness.late or each.lateness.seconds
+            ],
+        )
     )
-    page = environment.get_template("report.html.j2").render(
-        counted=counted,
-        assignment=standings[0].submitted.name if standings else "",
-        names={s.student: s.name or getattr(who.get(s.student), "name", "") for s in standings},
-        graded=len(graded),
-        complete=len(totals),
-        automatic=_distribution(automatic, sum(m.maximum for m in marks if not m.written)),
-        totals=_distribution(totals, sum(mark.maximum for mark in marks)),
-        exercises=exercises,
-        mistakes=_commonest((cause, each.student) for each in graded for cause in _mistakes(each)),
-        attention=_commonest((s.attention, s.student) for s in standings if s.attention),
-        flags=_commonest(((nb.name, flag), s) for s, nb in notebooks for flag in nb.flags),
-        repairs=_commonest((repair, s) for s, nb in notebooks for repair in nb.repairs),
-        flagged=len({student for student, notebook in notebooks if notebook.flags}),
-        late=[
-            each.student
-            for each in standings
-            if each.lateness.seconds or (each.student in who and who[each.student].late)
-        ],
-    )
-    save(out, page.encode(errors="replace"))
-    return (
-        f"Wrote the report on {counted(len(standings), 'student')} to {out}: "
+    return page, (
+        f"{assignment}: {counted(len(standings), 'student')}, "
         f"{len(totals)} with a total, {len(graded) - len(totals)} with marks pending, "
         f"{len(standings) - len(graded)} in need of attention."
     )
@@ -110,13 +117,26 @@ def _exercise(graded: list[Standing], index: int, mark: Mark) -> Exercise:
 
 
 def _mistakes(standing: Standing) -> Iterable[tuple[str, str]]:
-    """Return each failed exercise with its first diagnosis, which is the most basic one."""
-    first: dict[str, str] = {}
+    """Return each exercise that lost points, with its first diagnosis, which is the most basic."""
+    first: dict[tuple[str, str], str] = {}
     for notebook in standing.notebooks:
         for verdict in notebook.verdicts:
             if not verdict.passed and verdict.mistake:
-                first.setdefault(verdict.exercise, verdict.mistake)
-    return first.items()
+                first.setdefault((notebook.name, verdict.exercise), verdict.mistake)
+    # A notebook that was not handed in says nothing about any one exercise.
+    handed_in = {each.name: each for each in standing.notebooks if each.file}
+    for mark in standing.marks:
+        notebook = handed_in.get(mark.notebook)
+        if notebook and mark.name not in notebook.answers and mark.score == 0:
+            first[mark.notebook, mark.name] = "Left blank."
+        elif (
+            notebook
+            and not mark.written
+            and mark.score is not None
+            and mark.score < mark.maximum - 1e-6
+        ):
+            first.setdefault((mark.notebook, mark.name), "Fails a test, with no diagnosis.")
+    return [(exercise, mistake) for (_, exercise), mistake in first.items()]
 
 
 def _commonest(pairs: Iterable[tuple[Key, str]]) -> list[tuple[Key, list[str]]]:

@@ -1,0 +1,170 @@
+"""What the marking page can ask for. share.js gives the same answers from a file."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Assignment
+from course_utils.course.output import counted
+from course_utils.marking import requests, views
+from course_utils.marking.book import Book, State, books, claim, transaction
+from course_utils.marking.likeness import in_a_row
+from course_utils.marking.questions import answers_of
+from course_utils.marking.views import Json
+from course_utils.submissions.identity import BOOKKEEPING, identity_in
+
+MAX_FILES = 50  # Listed for one answer.
+
+
+class Desk:
+    """Each public method takes a request from the page, and returns the reply."""
+
+    def __init__(self, assignments: Sequence[Assignment], marker: str) -> None:
+        self._books, self._marker = books(assignments), requests.marker(marker)
+        self._url = assignments[0].course.directory.db_url
+        self._orders: dict[str, dict[str, int]] = {}  # Each answer's place, by question.
+
+    def overview(self, _: Json) -> Json:
+        with transaction(self._url) as db:
+            listed = [views.question(book) | _left(db, book) for book in self._books.values()]
+        return {"marker": self._marker, "questions": listed}
+
+    def go(self, asked: Json) -> Json:
+        """Show the answer `step` places from `id`, or without a step the next one to be marked."""
+        book = self._book(asked)
+        self._arrange(book)
+        with transaction(self._url) as db:
+            book.lock(db)
+            return self._view(db, book, asked, asked.get("step"))
+
+    def save(self, asked: Json) -> Json:
+        """Keep a mark and go on, unless the page was out of date."""
+        book = self._book(asked)
+        self._arrange(book)
+        with transaction(self._url) as db:
+            book.lock(db)
+            state, rubric = book.state(db, asked["id"]), book.rubric(db)
+            if state.stamp != asked["stamp"]:
+                conflict = "mark" if state.answer.digest == asked["digest"] else "answer"
+                return self._view(db, book, asked, 0) | {"conflict": conflict}
+            if list(map(asdict, rubric)) != asked["rubric"]:
+                return self._view(db, book, asked, 0) | {"conflict": "rubric"}
+            made = requests.made(asked, rubric, book.question.cell.points, asked["marker"])
+            book.put(db, state, made)
+            return self._view(db, book, asked, None) | {"saved": book.state(db, state.id).stamp}
+
+    def undo(self, asked: Json) -> Json:
+        book = self._book(asked)
+        self._arrange(book)
+        with transaction(self._url) as db:
+            book.lock(db)
+            state = book.state(db, asked["id"])
+            if state.stamp != asked["stamp"] or not state.made:
+                return self._view(db, book, asked, 0) | {"conflict": "undo"}
+            book.undo(db, state)
+            return self._view(db, book, asked, 0)
+
+    def edit(self, asked: Json) -> Json:
+        """Change the rubric, and with it the score of each answer that has a changed item."""
+        book = self._book(asked)
+        self._arrange(book)
+        with transaction(self._url) as db:
+            book.lock(db)
+            if list(map(asdict, book.rubric(db))) != asked["rubric"]:
+                return self._view(db, book, asked, 0) | {"conflict": "edit"}
+            changed = book.set_rubric(db, requests.items(asked["items"], book.question.cell.points))
+            said = f"The rubric is saved, and {counted(changed, 'score')} changed with it."
+            return self._view(db, book, asked, 0) | {"said": said}
+
+    def uses(self, asked: Json) -> Json:
+        """Count the answers that have each rubric item."""
+        with transaction(self._url) as db:
+            ticks = [id for *_, made in self._book(asked).marks(db) for id in made["ticks"]]
+        return {id: ticks.count(id) for id in set(ticks)}
+
+    def file(self, asked: Json) -> bytes:
+        """Return a file that the student handed in."""
+        book = self._book(asked)
+        with transaction(self._url) as db:
+            files = _files(book.state(db, asked["id"]))
+        if asked["name"] not in files:
+            raise CourseError("The submission no longer has this file.")
+        return files[asked["name"]].read_bytes()
+
+    def _book(self, asked: Json) -> Book:
+        if asked["question"] not in self._books:
+            raise CourseError("This question is not being marked here. Reload the page.")
+        return self._books[asked["question"]]
+
+    def _arrange(self, book: Book) -> None:
+        """Order a question's answers, at first and when more have been graded. It takes no lock."""
+        with transaction(self._url) as db:
+            order = self._orders.get(book.id, {})
+            if book.pending(db) <= order.keys() and book.count(db)[1] <= len(order):
+                return
+            students = book.students(db)
+        texts = answers_of(book.question, students.values())
+        row = in_a_row({id: texts[student] for id, student in students.items()})
+        self._orders[book.id] = {id: place for place, id in enumerate(row)}
+
+    def _view(self, db: Connection, book: Book, asked: Json, step: int | None) -> Json:
+        places, page = self._orders.get(book.id, {}), requests.text(asked["page"], "A page", 64)
+        others = {id: held for id, held in book.claims(db).items() if held.holder != page}
+        lent = {id for id, held in others.items() if held.until is None}
+        here = places.get(asked.get("id") or "", -1)
+        if step is None:
+            # Onwards and round again. An answer that someone else has open comes last of all.
+            waiting = (book.pending(db) & places.keys()) - lent
+            id = min(
+                waiting, key=lambda id: (id in others, places[id] <= here, places[id]), default=None
+            )
+        elif places and (step or here >= 0):
+            id = list(places)[(here + step) % len(places) if here >= 0 else min(step, 0)]
+        else:
+            id = None
+        claim(db, page, requests.marker(asked["marker"]), [id] if id and id not in others else [])
+        answer = None
+        if id:
+            held = others.get(id)
+            answer = _described(book.state(db, id)) | {
+                "place": places[id] + 1,
+                "held": held and {"marker": held.marker, "lent": id in lent},
+            }
+        return _left(db, book) | {
+            "answer": answer,
+            "lent": len(lent),
+            "rubric": views.rubric(book.rubric(db)),
+            "outdated": book.is_outdated(db),
+            "comments": book.comments(db),
+        }
+
+
+def _left(db: Connection, book: Book) -> Json:
+    return dict(zip(("left", "total"), book.count(db), strict=True))
+
+
+def _described(state: State) -> Json:
+    folder = state.answer.question.assignment.folder("submitted", state.student)
+    name = identity_in(folder, state.student).name
+    view = views.answer(state) | {"name": f"{name} ({state.student})" if name else state.student}
+    if state.answer.text and not state.answer.is_doubtful:
+        return view
+    return view | {"notes": state.answer.notes, "files": list(_files(state))}
+
+
+def _files(state: State) -> dict[str, Path]:
+    folder = state.answer.question.assignment.folder("submitted", state.student)
+    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    named = {
+        path.relative_to(folder).as_posix(): path
+        for path in paths
+        if path.is_file() and not path.is_symlink()
+    }
+    wanted = (name for name in named if name not in BOOKKEEPING and "/." not in f"/{name}")
+    return {
+        name: named[name] for name in sorted(wanted, key=lambda n: (n.count("/"), n))[:MAX_FILES]
+    }

@@ -1,0 +1,157 @@
+// What the page shows. Only values named `html`, which have been sanitized, are set as HTML.
+
+const now = {
+  questions: [],
+  question: null,
+  view: null, // The desk's last reply: the answer, the rubric and what is left.
+  draft: null, // The mark on the screen. It is `touched` until it is saved or dropped.
+  names: false,
+  source: false,
+};
+
+const $ = id => document.getElementById(id);
+const number = value => String(Math.round(value * 100) / 100).replace("-", "−");
+const signed = value => (value > 0 ? "+" : "") + number(value);
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+function total(rubric, { ticks, adjust }, maximum) {
+  const sum = rubric.reduce((sum, item) => sum + item.points * (ticks[item.id] ?? 0), adjust);
+  return Math.min(Math.max(sum, 0), maximum);
+}
+
+function download(blob, name) {
+  // Without a type of its own, a student's file is saved and never shown as part of this page.
+  const href = URL.createObjectURL(new Blob([blob], { type: "application/octet-stream" }));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function warn(text) {
+  $("alert").textContent = text;
+  $("alert").hidden = !text;
+}
+
+function say(text) {
+  $("state").textContent = text;
+}
+
+function markOf({ made, score }) {
+  return `${made ? made.marker : "Someone in Formgrader"} gave ${counted(score, "point")}`;
+}
+
+function drawQuestion() {
+  const { question } = now;
+  document.title = `Marking ${question.title}`;
+  $("title").textContent = question.title;
+  $("maximum").textContent = counted(question.maximum, "point");
+  $("question").innerHTML = question.html;
+  $("model").innerHTML = question.model.html;
+  $("remarks").innerHTML = question.remarks.html;
+  $("asked").scrollTop = 0;
+}
+
+function drawProgress() {
+  const { question, questions, view } = now;
+  const groups = new Map(questions.map(({ group }) => [group, make("optgroup", { label: group })]));
+  for (const { id, title, group, left } of questions) {
+    groups.get(group).append(new Option(left ? `${title}: ${left} left` : `${title} ✓`, id, false, id === question.id));
+  }
+  $("questions").replaceChildren(...groups.values());
+  Object.assign($("progress"), { max: view.total, value: view.total - view.left });
+  const all = questions.reduce((sum, each) => sum + each.left, 0);
+  const lent = view.lent ? `, ${view.lent} with assistants` : "";
+  $("left").replaceChildren(
+    `${view.total - view.left} of ${view.total} marked${lent}`,
+    make("span", { className: "quiet" }, ` · ${all} left in all`),
+  );
+}
+
+function drawAnswer() {
+  const { answer, total, lent } = now.view;
+  $("names")?.setAttribute("aria-pressed", now.names);
+  $("as-source").setAttribute("aria-pressed", now.source);
+  $("who").replaceChildren();
+  drawNotes();
+  if (!answer) {
+    const rest = lent ? `${counted(lent, "answer")} will come back from assistants. ` : "";
+    const finish = $("hand-back") ? "Press “Hand back”, and send the file." : "Nothing else is left for you.";
+    const next = nextQuestion() ? `Enter goes on to ${nextQuestion().title}.` : finish;
+    $("answer").replaceChildren(make("p", { className: "done" }, make("b", {}, "✓ Done"), rest, next));
+    return;
+  }
+  const name = now.names && answer.name || `Answer ${answer.place} of ${total}`;
+  $("who").append(name, " ", make("code", { className: "quiet", title: "This answer’s id" }, answer.id.slice(0, 6)));
+  if (now.source) $("answer").replaceChildren(make("pre", {}, answer.source));
+  else $("answer").innerHTML = answer.html;
+  // In code, the student's own lines are what matters.
+  $("answer").scrollTop = ($("answer").querySelector(".hll")?.offsetTop ?? 0) - 60;
+}
+
+function drawNotes() {
+  const { answer, outdated, warning } = now.view;
+  const notes = [];
+  const note = (...content) => notes.push(make("div", { className: "note" }, ...content));
+  if (warning) note(warning);
+  if (outdated) note("The mark scheme in the source has changed since marking began. Edit the rubric to match.");
+  if (answer?.score != null && answer.pending) {
+    note(`${markOf(answer)}, and the answer has changed since. Confirm the mark, or change it.`);
+  } else if (answer?.score != null && !answer.made) {
+    note(`${markOf(answer)}. Ticking an item replaces that mark.`);
+  }
+  if (answer?.extra) note(`It has ${counted(answer.extra, "point")} of extra credit from Formgrader besides.`);
+  if (answer?.held) note(`${answer.held.marker} has this answer ${answer.held.lent ? "in a share" : "open"}.`);
+  if (answer?.files) {
+    const buttons = answer.files.map(name => make("button", { onclick: () => act(() => fetchFile(name)) }, name));
+    const lead = answer.source ? "" : "No answer could be picked out here. ";
+    note(lead, answer.notes.join(" "), make("div", {}, ...buttons));
+  }
+  $("notes").replaceChildren(...notes);
+}
+
+function drawMark() {
+  const { draft, question, view: { answer, rubric } } = now;
+  const prose = (html, className = "") => make("div", { className: `prose ${className}`, innerHTML: html });
+  $("items").replaceChildren(...rubric.map((item, index) => {
+    const share = draft.ticks[item.id];
+    const button = make(
+      "button",
+      { className: item.points < 0 ? "item deduction" : "item", onclick: event => act(() => tick(index, event.shiftKey)) },
+      make("kbd", {}, index < 9 ? index + 1 : "·"),
+      make("div", {}, prose(item.html), prose(item.advice.html, "quiet")),
+      make("b", {}, signed(item.points * (share ?? 1))),
+    );
+    button.setAttribute("aria-pressed", share === 0.5 ? "mixed" : Boolean(share));
+    return button;
+  }));
+  for (const control of $("choices").querySelectorAll("button, textarea")) control.disabled = !answer;
+  const points = total(rubric, draft, question.maximum);
+  $("none").setAttribute("aria-pressed", draft.decided && !points && !Object.keys(draft.ticks).length);
+  $("score").textContent = `${draft.decided ? number(points) : "–"} / ${number(question.maximum)}`;
+  $("save").textContent = `${draft.touched ? "Save" : answer?.pending && draft.decided ? "Confirm" : "Next"} ⏎`;
+  $("undo").disabled = !undoable.length;
+  const adjusted = draft.adjust && !draft.inherited ? `, adjusted by ${signed(draft.adjust)}` : "";
+  const when = at => new Date(at * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  if (draft.touched) say(`Not saved yet${adjusted}`);
+  else say(answer?.made ? `${answer.made.marker}, ${when(answer.made.at)}${adjusted}` : "");
+}
+
+// The earlier comments that hold all the words typed so far.
+function offered() {
+  const words = now.draft.typed.toLowerCase().split(/\s+/);
+  return now.view.comments.filter(text => words.every(word => text.toLowerCase().includes(word))).slice(0, 6);
+}
+
+function drawComments() {
+  if ($("comment").value !== now.draft.comment) $("comment").value = now.draft.comment;
+  $("comments").replaceChildren(...(now.view.answer ? offered() : []).map(text => {
+    const button = make("button", { title: text, onclick: () => act(() => change({ comment: text })) }, text);
+    button.setAttribute("aria-pressed", text === now.draft.comment);
+    return button;
+  }));
+}
