@@ -27,7 +27,7 @@ class _Handler(web.RequestHandler):
 
 
 class _Page(_Handler):
-    """The page holds no data. It reads the token from the address, and sends it with each request."""
+    """The page holds no data. It takes the token from the address, and sends it with requests."""
 
     def get(self) -> None:
         self.write(page.render())

@@ -126,15 +126,11 @@ def _mistakes(standing: Standing) -> Iterable[tuple[str, str]]:
     # A notebook that was not handed in says nothing about any one exercise.
     handed_in = {each.name: each for each in standing.notebooks if each.file}
     for mark in standing.marks:
-        notebook = handed_in.get(mark.notebook)
-        if notebook and mark.name not in notebook.answers and mark.score == 0:
+        if mark.notebook not in handed_in or mark.score is None:
+            continue
+        if mark.name not in handed_in[mark.notebook].answers and mark.score < mark.maximum:
             first[mark.notebook, mark.name] = "Left blank."
-        elif (
-            notebook
-            and not mark.written
-            and mark.score is not None
-            and mark.score < mark.maximum - 1e-6
-        ):
+        elif not mark.written and round(mark.score - mark.maximum, 6) < 0:
             first.setdefault((mark.notebook, mark.name), "Fails a test, with no diagnosis.")
     return [(exercise, mistake) for (_, exercise), mistake in first.items()]
 

@@ -1,10 +1,12 @@
 """The class report, read as a browser would read it."""
 
+from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 
+from course_utils.grading.lateness import Lateness
 from course_utils.grading.results import NotebookResult, Verdict
 from course_utils.grading.standings import Mark, Standing
 from course_utils.reports.report import write_report
@@ -38,7 +40,7 @@ def standing(student, score=80, written=None, mistakes=(), attention="", name=""
 @pytest.fixture
 def report(tmp_path):
     def make(*standings):
-        write_report(list(standings), tmp_path / "report.html")
+        write_report({"week1": list(standings)}, tmp_path / "report.html")
         return Page(tmp_path / "report.html")
 
     return make
@@ -69,6 +71,29 @@ def test_mistakes_count_once_a_student_and_the_commonest_is_first(report):
         standing("ddd"),
     )
     assert "huber_loss wrong sign 50% bbb , ccc huber_loss wrong shape 25% aaa Pass" in page.text
+
+
+def test_an_exercise_that_many_leave_blank_comes_first(report):
+    answered = {"file": "01.ipynb", "answers": {"huber_loss": "def", "why": "So."}}
+    page = report(
+        *(standing(f"b{n}", 0, file="01.ipynb", answers={"why": "So."}) for n in range(5)),
+        *(standing(f"w{n}", 0, mistakes=["wrong sign"], **answered) for n in range(3)),
+        standing("odd", 40, **answered),
+        standing("right", **answered),
+        standing("absent", 0),
+    )
+    assert "Who huber_loss Left blank. 45% 5 students" in page.text
+    assert "wrong sign 27% w0 , w1 , w2 huber_loss Fails a test, with no diagnosis. 9%" in page.text
+
+
+def test_each_assignment_has_its_own_report_without_those_excused(tmp_path):
+    excused = replace(standing("bbb", 0), lateness=Lateness(excused=True))
+    classes = {"week1": [standing("aaa", 80), excused], "week2": [standing("aaa", 40)]}
+    assert "week2: 1 student" in write_report(classes, tmp_path / "report.html")
+    page = Page(tmp_path / "report.html")
+    first, second = page.text.split("Class report: week2")
+    assert "mean 80.0" in first and "mean 40.0" in second
+    assert len(set(page.values("id"))) == len(page.values("id"))
 
 
 def test_a_large_class_is_folded_and_nobody_is_dropped(report):
