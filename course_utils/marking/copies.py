@@ -26,9 +26,10 @@ LEAST_FUNCTIONS = 0.75  # The share of a notebook's functions that must be the p
 MODEL = ""  # Stands for the model answer among the students.
 
 Run = tuple[str, ...]
+# Chinese and Japanese have no spaces, so two of their characters count as a word.
 _PROSE = re.compile(
     r"```.*?```|`[^`]*`|\$\$.*?\$\$|\$[^$]*\$|\\begin\{.*?\\end\{\w+\*?\}|!\[[^\]]*\]\([^)]*\)|\\\w+"
-    r"|(?P<word>[\u3040-\u9fff]{1,2}|[^\W\d_]{2,}(?:['’][^\W\d_]+)?)",  # Chinese and Japanese have no spaces.
+    r"|(?P<word>[\u3040-\u9fff]{1,2}|[^\W\d_]{2,}(?:['’][^\W\d_]+)?)",
     re.S,
 )
 
