@@ -67,9 +67,10 @@ def _secret(assignment: Assignment) -> re.Pattern[bytes]:
         preprocessors.ClearSolutions(config=config).begin_solution_delimeter,
         preprocessors.ClearHiddenTests(config=config).begin_test_delimeter,
         preprocessors.ClearMarkScheme(config=config).begin_mark_scheme_delimeter,
-        *(f"def {name}(" for notebook in assignment.notebooks for name in notebook.exercises),
     ]
-    return re.compile("|".join(map(re.escape, markers)).encode())
+    names = [name for notebook in assignment.notebooks for name in notebook.exercises]
+    patterns = [*map(re.escape, markers), *(rf"\bdef +{name} *\(" for name in names)]
+    return re.compile("|".join(patterns).encode())
 
 
 def released(assignment: Assignment) -> Files:

@@ -1,0 +1,112 @@
+"""The build, and what it lets through to students."""
+
+import base64
+import io
+import json
+import shutil
+
+import pytest
+from coursework import cell, own, save
+from PIL import Image
+
+from course_utils.authoring import editions, release
+from course_utils.authoring.likeness import alike
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Course
+
+
+def test_a_build_follows_the_source_and_repeats_nothing(course, optcourse, edit, monkeypatch):
+    save(course, "1,2", "source/week1/data/points.csv")
+    save(course, "def double(x): ...", "source/week1/reference/mine.py")
+    assert "score all 6 automatic points" in optcourse("build")
+    assert "42" in (course / "solutions/week2/02_triple.ipynb").read_text()
+    assert set(release.files_in(course / "release/week1")) == {"01_double.ipynb", "data/points.csv"}
+
+    with monkeypatch.context() as patch:
+        patch.delattr(editions, "executed")
+        assert "Everything is up to date" in optcourse("build", "--check")
+
+    edit(course / "source/week1", "Read on", "Go on")
+    (course / "source/week1/data/points.csv").unlink()
+    shutil.rmtree(course / "source/week2")
+    save(course, "of a plain nbgrader assignment", "release/essay/task.txt")
+    before = release.files_in(course, ())
+    stale, _, gone = optcourse("build", "--check", ok=False).partition("Without a source")
+    assert "release/week1/01_double" in stale and "solutions/week1/01_double" in stale
+    assert "release/week2/02_triple" in gone and "release/week1/data/points.csv" in gone
+    assert release.files_in(course, ()) == before
+
+    optcourse("build")
+    assert set(release.files_in(course / "release")) == {"week1/01_double.ipynb", "essay/task.txt"}
+    assert not (course / "solutions/week2").exists()
+
+
+def test_a_notebook_builds_without_the_one_that_it_borrows_from(course, optcourse):
+    shutil.rmtree(course / "source/week1")
+    assert "solutions/week2/02_triple.ipynb" in optcourse("build", "--assignment", "week2")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("== 14", "== 15", "double-hidden fails on the solution"),
+        ("assert double(1) == 2", "pass", "double-check passes on the stub"),
+        ("HIDDEN TESTS", "TESTS", "students would see double-hidden"),
+        (" SOLUTION", "", "students would not get `def double(`"),
+        ("Why?", "BEGIN MARK SCHEME\\nx\\nEND MARK SCHEME", "question would show its rubric"),
+    ],
+)
+def test_a_faulty_source_changes_nothing(course, optcourse, edit, old, new, words):
+    before = release.files_in(course / "release")
+    edit(course / "source/week1", old, new)
+    assert words in optcourse("build", ok=False)
+    assert release.files_in(course / "release") == before and not (course / "solutions").exists()
+
+
+@pytest.mark.parametrize("name", ["answers.py", "01_double.ipynb.bak", "lessons/mine/notes.md"])
+def test_a_solution_beside_the_notebook_is_never_released(course, name):
+    text = (course / "source/week1/01_double.ipynb").read_text()
+    save(course / "source/week1", "def double (x): ..." if name == "answers.py" else text, name)
+    with pytest.raises(CourseError, match=f"Students would get .*{name}"):
+        release.released(Course.open(course).one("week1"))
+
+
+def test_the_release_follows_nbgraders_settings_and_keeps_no_secret(course):
+    with (course / "nbgrader_config.py").open("a") as config:
+        config.write('c.ClearSolutions.text_stub = "IHRE ANTWORT"\n')
+        config.write('c.ClearMarkScheme.begin_mark_scheme_delimeter = "RUBRIK"\n')
+        config.write('c.CourseDirectory.directory_structure = "{assignment_id}/{nbgrader_step}"\n')
+    stored = json.loads((course / "source/week1/01_double.ipynb").read_bytes())
+    cell(stored, "why")["source"] = "![sketch](attachment:secret.png)"
+    cell(stored, "why")["attachments"] = {"secret.png": {"image/png": "AAAA"}}
+    cell(stored, "run")["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "secret"}]
+    stored["metadata"]["widgets"] = {"state": "secret"}
+    stored["cells"].append(task := own("Prove it.\nRUBRIK\nsecret\nEND MARK SCHEME", "markdown"))
+    task["metadata"]["nbgrader"] = {"grade_id": "proof", "task": True, "points": 1, "locked": True}
+    stored["nbformat_minor"] = 4
+    for each in stored["cells"]:
+        each.pop("id", None)
+    save(course, stored, "week1/source/01_double.ipynb")
+
+    (text,) = release.released(Course.open(course).one()).values()
+    assert b"IHRE ANTWORT" in text and b"Prove it." in text and b"secret" not in text
+    assert [text] == list(release.released(Course.open(course).one()).values())
+
+
+def test_likeness_forgives_digits_and_pixels_only(tmp_path):
+    def notebook(text, dark):
+        image, buffer = Image.new("L", (900, 360), 255), io.BytesIO()
+        image.paste(0, (0, 0, dark, dark))
+        image.save(buffer, "png")
+        outputs = [
+            {"text": text},
+            {"data": {"image/png": base64.b64encode(buffer.getvalue()).decode()}},
+        ]
+        return json.dumps({"cells": [{"metadata": {}, "outputs": outputs}]}).encode()
+
+    old = save(tmp_path, notebook("f = 23.10870, error 2e-07", 0))
+    assert alike(old, notebook("f = 23.10871, error 9e-08", 2))
+    assert not alike(old, notebook("f = 33.10870, error 2e-07", 0))
+    assert not alike(old, notebook("g = 23.10870, error 2e-07", 0))
+    assert not alike(old, notebook("f = 23.10870, error 2e-07", 40))
+    assert not alike(save(tmp_path, '{"cells": [{"meta'), notebook("", 0))
