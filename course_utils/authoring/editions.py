@@ -17,17 +17,12 @@ from traitlets.config import Config
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Notebook
 
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+
 
 def _assembled(notebook: Notebook, sources: Mapping[str, str]) -> Any:
     """Return the named cells with these sources, and without outputs."""
-    cells = [
-        # Before nbformat 4.5 a cell had no id, and nbformat would give it a random one.
-        {"id": re.sub(r"[^\w-]", "-", cell.name, flags=re.ASCII)[:64]}
-        | cell.stored
-        | {"source": sources[cell.name]}
-        for cell in notebook.cells
-        if cell.name in sources
-    ]
+    cells = [c.stored | {"source": sources[c.name]} for c in notebook.cells if c.name in sources]
     # Saved widgets are outputs too.
     metadata = {key: value for key, value in notebook.metadata.items() if key != "widgets"}
     result = nbformat.v4.new_notebook(
@@ -115,8 +110,12 @@ def executed(path: Path) -> bytes:
         raise CourseError(f"The solved {path.name} does not run to its end.\n{error}") from None
     notebook.metadata = metadata
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+        for output in list(cell.get("outputs", [])):
+            data = output.get("data", {})
+            if data.pop(_WIDGET, None) and not any(data.values()):
+                cell.outputs.remove(output)
+            if "image/png" in data:  # An explorer's HTML holds the same picture again.
+                data.pop("text/html", None)
     return as_bytes(notebook)
 
 

@@ -10,7 +10,7 @@ from nbgrader import preprocessors
 from nbgrader.coursedir import CourseDirectory
 
 import course_utils
-from course_utils.authoring import editions, shipped
+from course_utils.authoring import editions, recording, shipped
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.output import save
@@ -82,17 +82,31 @@ def released(assignment: Assignment) -> Files:
     }
 
 
+def recordings(assignment: Assignment) -> dict[Path, bytes]:
+    return recording.files(assignment.folder("source"), assignment.notebooks)
+
+
+def needless_recordings(assignment: Assignment, made: dict[Path, bytes]) -> list[Path]:
+    """Return the recordings of notebooks that are gone, or that a shipped one serves again."""
+    found = assignment.folder("source").resolve().glob("lessons/*.json")
+    return [path for path in found if path not in made]
+
+
 def checked(assignment: Assignment) -> Files:
     """Return what students get, provided that it was built, and so proven, as it now stands."""
     wanted, built = released(assignment), files_in(assignment.folder("release"), LITTER)
+    remedy = f"Run `optcourse build --assignment {assignment.name}`."
     for name in sorted(wanted | built):
         if name not in wanted:
-            fault = f"{assignment.folder('release') / name} is not from the source."
-        elif name not in built or _content(name, built[name]) != _content(name, wanted[name]):
-            fault = f"{name} has changed since the last build."
-        else:
-            continue
-        raise CourseError(f"{fault} Run `optcourse build --assignment {assignment.name}`.")
+            raise CourseError(f"{assignment.folder('release') / name} has no source. {remedy}")
+        if name not in built or _content(name, built[name]) != _content(name, wanted[name]):
+            raise CourseError(f"{name} has changed since the last build. {remedy}")
+    if assignment.course.root != shipped.ROOT:  # Whose recordings are tested where they are made.
+        made = recordings(assignment)
+        if needless_recordings(assignment, made) or any(
+            not path.is_file() or path.read_bytes() != data for path, data in made.items()
+        ):
+            raise CourseError(f"A solution or a lesson has changed since the last build. {remedy}")
     return wanted
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,14 @@ def cells(notebook: Path) -> list[dict[str, Any]]:
         return [cell for cell in found if "".join(cell["source"]).strip()]
     except (ValueError, KeyError, TypeError) as error:
         raise CourseError(f"{notebook} is not a notebook: {error!r}. Mend or remove it.") from None
+
+
+def code_in(notebook: bytes) -> list[str]:
+    """Return the code cells of a notebook file, or none if it is damaged."""
+    with suppress(ValueError, KeyError, TypeError):
+        found = json.loads(notebook)["cells"]
+        return ["".join(cell["source"]) for cell in found if cell["cell_type"] == "code"]
+    return []
 
 
 def as_text(cell: dict[str, Any]) -> str:

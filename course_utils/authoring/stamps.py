@@ -3,10 +3,22 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from course_utils.course.output import save
+
+Built = dict[Path, bytes]
+
+
+@dataclass(frozen=True)
+class Job:
+    """A slow step of the build."""
+
+    name: str
+    inputs: str  # A digest of all that it reads.
+    make: Callable[[], Built]
 
 
 def digest(*folders: Mapping[str, bytes]) -> str:
@@ -30,18 +42,18 @@ class Stamps:
         paths = {name: self._root / name for name in names}
         return inputs + digest({n: path.read_bytes() for n, path in paths.items() if path.exists()})
 
-    def kept(self, job: str, inputs: str) -> dict[Path, bytes]:
-        """Return the files that `job` made from these inputs, if they are still as it left them."""
-        stamp, names = self._stamps.get(job, ("", []))
-        if stamp != self._stamp(inputs, names):
-            return {}
-        return {self._root / name: (self._root / name).read_bytes() for name in names}
-
-    def note(self, job: str, inputs: str, made: Mapping[Path, bytes]) -> None:
-        self._noted[job] = inputs, [Path(os.path.relpath(p, self._root)).as_posix() for p in made]
+    def run(self, job: Job) -> Built:
+        """Return what a job makes: its files as they are, if nothing has changed since it ran."""
+        stamp, names = self._stamps.get(job.name, ("", []))
+        if stamp == self._stamp(job.inputs, names):
+            paths = [Path(os.path.normpath(self._root / name)) for name in names]
+            return {path: path.read_bytes() for path in paths}
+        made = job.make()
+        self._noted[job.name] = job.inputs, [os.path.relpath(path, self._root) for path in made]
+        return made
 
     def save(self) -> None:
-        """Stamp the jobs that were noted, once their files are in place."""
+        """Stamp the jobs that ran, once their files are in place."""
         for job, (inputs, names) in self._noted.items():
             self._stamps[job] = self._stamp(inputs, names), names
         self._file.parent.mkdir(exist_ok=True)

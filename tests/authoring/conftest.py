@@ -8,7 +8,8 @@ from coursework import ROOT
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course_utils import cli
-from course_utils.authoring import folders, shipped
+from course_utils.authoring import build, folders, shipped
+from course_utils.course.folder import Course
 
 
 def graded(make, name, source, points=None, solution=False):
@@ -59,6 +60,8 @@ def _weekly(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(shipped, "ROOT", ship(folder / "package"))
         folders.init(folder / "course", weekly=True)
+        for assignment in Course.open(folder / "course").assignments:
+            build.renew_release(assignment)  # The real package holds no recordings of these.
     return folder / "course"
 
 

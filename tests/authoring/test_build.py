@@ -20,7 +20,8 @@ def test_a_build_follows_the_source_and_repeats_nothing(course, optcourse, edit,
     save(course, "def double(x): ...", "source/week1/reference/mine.py")
     assert "score all 6 automatic points" in optcourse("build")
     assert "42" in (course / "solutions/week2/02_triple.ipynb").read_text()
-    assert set(release.files_in(course / "release/week1")) == {"01_double.ipynb", "data/points.csv"}
+    given = {"01_double.ipynb", "data/points.csv", "lessons/01_double.json"}
+    assert set(release.files_in(course / "release/week1")) == given
 
     with monkeypatch.context() as patch:
         patch.delattr(editions, "executed")
@@ -37,7 +38,11 @@ def test_a_build_follows_the_source_and_repeats_nothing(course, optcourse, edit,
     assert release.files_in(course, ()) == before
 
     optcourse("build")
-    assert set(release.files_in(course / "release")) == {"week1/01_double.ipynb", "essay/task.txt"}
+    assert set(release.files_in(course / "release")) == {
+        "week1/01_double.ipynb",
+        "week1/lessons/01_double.json",
+        "essay/task.txt",
+    }
     assert not (course / "solutions/week2").exists()
 
 

@@ -1,0 +1,33 @@
+"""Prove that an assignment grades: its solutions earn every automatic point, and its stubs none."""
+
+import tempfile
+from pathlib import Path
+
+from course_utils.authoring import editions, release
+from course_utils.authoring.release import Files
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Assignment
+from course_utils.grading.grade import grade_folder, own_work_limits
+
+
+def proven(assignment: Assignment) -> Files:
+    """Return the release, or raise an error that names each test which is at fault."""
+    released, faults = release.released(assignment), []
+    config = assignment.course.config
+    for should_pass, fault in [(True, "fails on the solution"), (False, "passes on the stub")]:
+        with tempfile.TemporaryDirectory() as temporary:
+            for notebook in assignment.notebooks:
+                name = f"{notebook.name}.ipynb"
+                solved = editions.as_bytes(editions.solved(notebook, config))
+                Path(temporary, name).write_bytes(solved if should_pass else released[name])
+            for graded in grade_folder(Path(temporary), assignment.notebooks, own_work_limits()):
+                if graded.result.unreadable:
+                    faults.append(graded.result.unreadable)
+                faults += [
+                    f"{verdict.cell} {fault}. {graded.details[verdict.cell] or verdict.message}"
+                    for verdict in graded.result.verdicts
+                    if verdict.passed != should_pass
+                ]
+    if faults:
+        raise CourseError("\n".join(["No notebook was built. Mend these in the source:", *faults]))
+    return released
