@@ -58,14 +58,21 @@ def images(vectors: Mapping[str, np.ndarray]) -> Picture:
 def detector(
     scores: np.ndarray, is_anomaly: np.ndarray, w: np.ndarray, images: np.ndarray
 ) -> Picture:
-    """Draw the ROC curve, w as an image, and the `images` with the highest and lowest scores."""
+    """Draw the corner of the ROC curve, w as an image, and the `images` that it ranks worst."""
     figure = look.new_figure(900, 300)
-    left, middle, right = figure.subfigures(1, 3, squeeze=False, width_ratios=[3.1, 2, 3.9])[0]
-    curve = roc(scores, is_anomaly)
+    left, middle, right = figure.subfigures(1, 3, squeeze=False, width_ratios=[3.2, 2, 3.8])[0]
+    scores, is_anomaly = np.asarray(scores, dtype=float), np.asarray(is_anomaly, dtype=bool)
+    alarms, hits = roc(scores, is_anomaly)
+    # A good detector's curve hugs the edges, so show only the square in which it turns.
+    side = min(1.0, max(0.3, 3 * np.maximum(alarms, 1 - hits).min()))
     axes = left.subplots()
-    draw_roc_frame(axes)
-    axes.plot(*curve, color=look.BLUE, linewidth=2.2)
-    axes.set_title(f"ROC curve, AUC = {area(*curve):.3f}")
+    look.label(axes, "share of normal images flagged", "share of anomalies flagged")
+    axes.plot(alarms, hits, color=look.BLUE, linewidth=2.2)
+    here = [np.mean(scores[group] > 0) for group in (~is_anomaly, is_anomaly)]
+    axes.plot(*here, "D", color=look.INK, markersize=7, label="alarm at score > 0")
+    axes.legend(loc="lower right", handlelength=1)
+    axes.set(xlim=(-0.03 * side, max(side, 1.1 * here[0])), ylim=(1 - side, 1 + 0.04 * side))
+    axes.set_title(f"ROC curve{', enlarged' if side < 1 else ''}: AUC = {area(alarms, hits):.3f}")
 
     axes = middle.subplots()
     _draw_image(axes, w)
@@ -73,17 +80,19 @@ def detector(
     axes.set_xlabel("darker: larger\nblank: exactly 0", fontsize=9, color=look.GREY)
 
     order = np.argsort(scores)
-    ends = {"most anomalous": order[::-1][:_EXAMPLES], "most normal": order[:_EXAMPLES]}
-    for strip, (title, chosen) in zip(right.subfigures(2, 1), ends.items(), strict=True):
-        row = look.row(strip, len(chosen))
-        for axes, i in zip(row, chosen, strict=True):
+    worst = {
+        "normal images with the highest scores": order[~is_anomaly[order]][::-1],
+        "anomalies with the lowest scores": order[is_anomaly[order]],
+    }
+    for strip, (title, chosen) in zip(right.subfigures(2, 1), worst.items(), strict=True):
+        row = look.row(strip, len(chosen[:_EXAMPLES]))
+        for axes, i in zip(row, chosen, strict=False):
             axes.imshow(np.reshape(images[i], (8, 8)), "gray_r", interpolation="nearest")
             _frame(axes)
-            axes.set_xlabel(f"{scores[i]:.2f}".replace("-", "−"), fontsize=9, color=look.GREY)
-        row[0].text(0, 1.15, f"the {title} images, with scores", transform=row[0].transAxes)
-        row[0].texts[0].set(fontsize=10.5, in_layout=False)
-    alt = f"The ROC curve, with AUC {area(*curve):.3f}; w as an image; "
-    return take(figure, alt + "the most anomalous and the most normal held-out images.")
+            axes.set_xlabel(f"{scores[i]:.3f}".replace("-", "−"), fontsize=9, color=look.GREY)
+        row[0].text(0, 1.15, title, transform=row[0].transAxes, fontsize=10.5, in_layout=False)
+    alt = f"The ROC curve, with AUC {area(alarms, hits):.3f}; w as an image; {'; '.join(worst)}."
+    return take(figure, alt)
 
 
 def _draw_image(axes: Axes, vector: np.ndarray) -> None:

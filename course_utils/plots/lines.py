@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
@@ -43,19 +43,25 @@ def curves(
 def panels(
     groups: Mapping[str, Series],
     xlabel: str,
-    ylabel: str,
+    ylabel: str | Sequence[str],
     *,
+    rows: int = 1,
     logx: bool = False,
     logy: bool = False,
     marks: Mapping[str, float] | None = None,
 ) -> Picture:
-    """Draw one panel of `curves` for each title, side by side, each with its own y axis."""
-    figure = look.new_figure(720 if len(groups) == 1 else 900, 340)
+    """Draw one panel of `curves` for each title, each with its own y axis.
+
+    `ylabel` is one label for all panels, or one for each. The panels fill `rows` equal rows.
+    """
+    figure = look.new_figure(720 if len(groups) == 1 else 900, 160 + 180 * rows)
+    grid = figure.subplots(rows, len(groups) // rows, squeeze=False).flat
+    ylabels = [ylabel] * len(groups) if isinstance(ylabel, str) else ylabel
     names = list(dict.fromkeys(name for series in groups.values() for name in series))
     styles = dict(zip(names, cycle(look.SERIES)))
     legend: dict[str, Any] = {}
-    for axes, (title, series) in zip(look.row(figure, len(groups)), groups.items(), strict=True):
-        look.label(axes, xlabel, ylabel, logx=logx, logy=logy)
+    for axes, (title, series), words in zip(grid, groups.items(), ylabels, strict=True):
+        look.label(axes, xlabel, words, logx=logx, logy=logy)
         axes.set_title(title)
         for name, values in series.items():
             _draw_curve(axes, name, values, styles[name], names.index(name) / len(names))
@@ -75,7 +81,8 @@ def panels(
         handles = [legend[name] for name in entries]
         figure.legend(handles, entries, loc="outside lower center", ncols=max(columns, 1))
     titles = "".join(f" {title}." for title in groups if title)
-    return take(figure, f"{ylabel} against {xlabel}: {'; '.join(names)}.{titles}")
+    shown = " and ".join(dict.fromkeys(ylabels))
+    return take(figure, f"{shown} against {xlabel}: {'; '.join(names)}.{titles}")
 
 
 def _draw_curve(axes: Axes, name: str, values: Any, style: dict[str, Any], phase: float) -> None:

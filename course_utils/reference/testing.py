@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from course_utils.guard import Setback
+from course_utils.lessons.levels import Challenge
 from course_utils.reference.qp import solve_dual
 
 # CVXOPT stops at a relative gap of 1e-6 by default. This leaves it a margin of a hundred.
@@ -50,6 +52,15 @@ def assert_unchanged(answer: Callable[..., Any], *args: Any) -> None:
     for after, before in zip(given, args, strict=True):
         if isinstance(before, np.ndarray):
             assert np.array_equal(after, before), "an argument was changed"
+
+
+def assert_level(answer: Callable[..., Any], challenge: Challenge, level: int, seed: int) -> None:
+    """Require that the answer solves every problem of a challenge's level, drawn from `seed`."""
+    for problem in challenge.problems(level, seed):
+        try:
+            problem.judge(lambda *args, p=problem: as_floats(answer(*_copies(args)), p.shape))
+        except Setback as setback:
+            raise AssertionError(str(setback)) from None
 
 
 def assert_subgradient(

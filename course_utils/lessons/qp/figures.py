@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from course_utils.plots import look
 from course_utils.plots.picture import Picture, take
+from course_utils.plots.svm import draw_samples
 
 
 @look.applied()
@@ -44,3 +47,24 @@ def qp_blocks(P: np.ndarray, G: np.ndarray, d: int) -> Picture:
     keys = [Patch(facecolor=colours[name], edgecolor=look.GREY, label=name) for name in colours]
     figure.legend(handles=keys, loc="outside lower center", ncols=4, handlelength=1.2)
     return take(figure, "The signs of the entries of P and G, in column blocks for w, ξ and ρ.")
+
+
+@look.applied()
+def shrinking_hull(X: np.ndarray, nus: Sequence[float]) -> Picture:
+    """Draw, for each ν, the averages of points in the plane that the dual allows, and its w."""
+    figure = look.new_figure(900, 300)
+    turn = np.linspace(0, 2 * np.pi, 1441)
+    ranked = X[np.argsort(np.column_stack([np.cos(turn), np.sin(turn)]) @ X.T)]
+    for axes, nu in zip(look.row(figure, len(nus), sharey=True), nus, strict=True):
+        # The average that reaches furthest in a direction fills the caps of the furthest points.
+        corners = np.clip(len(X) * nu - np.arange(len(X)), 0, 1) / (len(X) * nu) @ ranked
+        edges = np.linspace(corners[:-1], corners[1:], 50).reshape(-1, 2)
+        w = edges[np.hypot(*edges.T).argmin()]
+        keys: list[Any] = draw_samples(axes, X, look.GREY)
+        keys += axes.fill(*corners.T, facecolor=f"{look.BLUE}40", edgecolor=look.BLUE, zorder=3)
+        keys += axes.plot([0, w[0]], [0, w[1]], "D-", color=look.RED, markevery=[1], zorder=4)
+        axes.set_title(f"nν = {len(X) * nu:g}: ‖w‖ = {np.hypot(*w):.2f}")
+        axes.label_outer()
+    names = ["samples", "origin", "allowed averages", "w, the nearest of them"]
+    figure.legend(keys, names, loc="outside lower center", ncols=4)
+    return take(figure, "As ν grows, the allowed averages shrink from the convex hull to the mean.")

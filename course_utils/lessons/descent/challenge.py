@@ -1,0 +1,53 @@
+"""Notebook 1's challenge: reach a target on badly scaled problems, within a budget."""
+
+from typing import Any
+
+import numpy as np
+
+from course_utils.guard import Setback
+from course_utils.lessons.levels import Budget, Challenge, Function, Level, Problem
+
+_DIM, _GAP = 20, 1e-3
+
+
+def _problem(rng: np.random.Generator, low: float, high: float, limit: int) -> Problem:
+    """Return a well-conditioned bowl, with its unknowns in units from `low` to `high`."""
+    units = rng.permutation(np.geomspace(low, high, _DIM))
+    coupling = rng.normal(scale=0.025, size=(_DIM, _DIM))
+    A = np.eye(_DIM) + coupling + coupling.T
+    centre = rng.uniform(1, 2, _DIM) * rng.choice([-1, 1], _DIM)
+
+    def bowl(x: np.ndarray) -> tuple[float, np.ndarray]:
+        z = A @ (units * x - centre)
+        root = np.hypot(1, z)
+        return float(z @ z / 4 + (root - 1).sum() / 2), units * (A @ (z + z / root)) / 2
+
+    budget, first = Budget(limit, "evaluations", _DIM), bowl(np.zeros(_DIM))[0]
+    arguments: tuple[Any, ...] = budget.metered(bowl), np.zeros(_DIM), _GAP * first
+
+    def judge(answer: Function) -> str:
+        value = bowl(answer(*arguments))[0]
+        if not value <= _GAP * first:
+            raise Setback(
+                f"it returns a point with f = {value:.3g}, not {_GAP * first:.3g} or less."
+            )
+        return f"reaches the target with {budget}."
+
+    return Problem(arguments, (_DIM,), judge)
+
+
+practice = Challenge(
+    "reach_target",
+    [
+        Level("ordinary units", lambda rng: [_problem(rng, 0.8, 1.55, 100)]),
+        Level(
+            "one odd unit for all unknowns",
+            lambda rng: [_problem(rng, 0.8 * unit, 1.55 * unit, 100) for unit in (1e-3, 1e3)],
+        ),
+        Level(
+            "a unit of its own for each unknown",
+            lambda rng: [_problem(rng, 0.01, 100, 60) for _ in range(2)],
+        ),
+    ],
+)
+EXERCISES = [practice.exercise()]
