@@ -17,7 +17,7 @@ import threading
 import time
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, CDPSession, sync_playwright
 
 JUMPS = """async root => {
     const sliders = [...root.querySelectorAll("input")], times = [];
@@ -63,8 +63,17 @@ def build(folder: Path) -> Path:
     return site
 
 
+def cpu_seconds(metrics: CDPSession) -> float:
+    """Return the CPU time of the page's main thread, which a busy machine does not inflate."""
+    found = metrics.send("Performance.getMetrics")["metrics"]
+    return next(each["value"] for each in found if each["name"] == "ThreadTime")
+
+
 def visit(browser: Browser, url: str, seen: set[str]) -> None:
     page = browser.new_page(viewport={"width": 1300, "height": 850}, device_scale_factor=2)
+    page.set_default_timeout(120_000)
+    metrics = page.context.new_cdp_session(page)
+    metrics.send("Performance.enable")
     Counting.sent, start = 0, time.perf_counter()
     page.goto(url)
     page.locator(".explorer").first.scroll_into_view_if_needed()
@@ -81,10 +90,13 @@ def visit(browser: Browser, url: str, seen: set[str]) -> None:
         Counting.sent = 0
         explorer.locator("input").first.focus()
         explorer.and_(page.locator("[data-loaded]")).wait_for()
+        before = cpu_seconds(metrics)
         times = sorted(explorer.evaluate(JUMPS))
+        cpu = 1e3 * (cpu_seconds(metrics) - before) / len(times)
         print(
             f"  {name:30} all frames {Counting.sent / 1e6:4.1f} MB, repaint: median "
-            f"{statistics.median(times):4.1f} ms, 95% {times[int(0.95 * len(times))]:4.1f} ms"
+            f"{statistics.median(times):4.1f} ms, 95% {times[int(0.95 * len(times))]:4.1f} ms, "
+            f"CPU {cpu:4.1f} ms"
         )
     page.close()
 
