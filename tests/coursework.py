@@ -7,14 +7,17 @@ import subprocess
 import sys
 import sysconfig
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
+from bank import BANK  # noqa: F401
 from nbgrader.api import Gradebook
 
 from course_utils.authoring import editions, folders
 from course_utils.course import notebook as sources
 from course_utils.course.settings import Grader
+from course_utils.grading.briefing import Briefing
 from course_utils.grading.grade import grade_folder, own_work_limits
 from course_utils.sandbox import confinement
 
@@ -27,21 +30,14 @@ needs_confinement = pytest.mark.skipif(
     bool(confinement.missing()), reason=f"needs confinement: {confinement.missing()}"
 )
 
-# Each answer in the bank, renamed to its exercise: {"huber_loss__wrong_symmetric": "def ..."}.
-BANK = {
-    name: source.replace(name, name.partition("__")[0])
-    for module in sorted((ROOT / "tests/bank").glob("*.py"))
-    for name, source in editions.functions_in(module).items()
-}
-
 
 @cache
-def _release(number):
-    return json.dumps(editions.release(NOTEBOOKS[number]))
+def _release(notebook):
+    return json.dumps(editions.release(notebook))
 
 
 def blank(notebook=SVM):
-    return json.loads(_release(NOTEBOOKS.index(notebook)))
+    return json.loads(_release(notebook))
 
 
 def solved(notebook=SVM, **answers):
@@ -83,12 +79,16 @@ def limits(**settings):
 def grade(folder, stored, notebook=SVM, limits=None):
     """Grade one notebook in this process, and return its `Graded`."""
     save(folder, stored, f"{notebook.name}.ipynb")
-    course = NOTEBOOKS[: NOTEBOOKS.index(notebook) + 1]
-    return grade_folder(folder, course, limits or own_work_limits())[-1]
+    earlier = tuple(takewhile(lambda other: other is not notebook, NOTEBOOKS))
+    return grade_folder(folder, Briefing((notebook,), limits or own_work_limits(), earlier))[0]
 
 
 def points(result, exercise=None):
     return sum(v.points * v.passed for v in result.verdicts if exercise in (None, v.exercise))
+
+
+def worth(exercise):
+    return sum(test.points for test in HOME[exercise].tests(exercise))
 
 
 def new_course(root):

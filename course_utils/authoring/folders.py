@@ -6,7 +6,7 @@ from course_utils.authoring import release, shipped, wiring
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.settings import CONFIG
-from course_utils.grading import gradebook
+from course_utils.grading import gradebook, registration
 
 _IGNORED_BY_GIT = """\
 __pycache__/
@@ -61,4 +61,4 @@ def add(assignment: Assignment, notebooks: list[Path], record: shipped.Record) -
     for path in notebooks:
         record.remember(path.name, shipped.fingerprint(path))
     with gradebook.opened(assignment.course) as book:
-        gradebook.register(book, assignment)
+        registration.register(book, assignment)

@@ -14,7 +14,7 @@ from course_utils.authoring.shipped import Fingerprint, Record
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.output import listing, save
-from course_utils.grading import gradebook
+from course_utils.grading import gradebook, registration
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def upgrade(
             build.renew_release(assignment)
             if not _has_work(assignment):  # Grades change only in a regrade, which lists them.
                 with gradebook.opened(course) as book:
-                    gradebook.register(book, assignment)
+                    registration.register(book, assignment)
 
     lines = listing("Added the new settings to", wired) + listing("Added", added, one_a_line=True)
     if replaced:

@@ -2,6 +2,7 @@
 
 import fnmatch
 import glob
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -43,6 +44,13 @@ class Course:
         """Return a folder at a step such as "submitted" or "release", as nbgrader lays them out."""
         directory = getattr(self.directory, f"{step}_directory")
         return Path(self.directory.format_path(directory, student, assignment))
+
+    def locate(self, step: str, folder: Path) -> tuple[str, str]:
+        """Return the student and the assignment that a folder at this step belongs to."""
+        pattern = re.escape(str(self.folder(step, "\0", "\1")))
+        groups = pattern.replace("\0", "(?P<student>.*)").replace("\1", "(?P<name>.*)")
+        found = re.fullmatch(groups, str(folder))
+        return (found["student"], found["name"]) if found else ("", "")
 
     @cached_property
     def assignments(self) -> tuple["Assignment", ...]:

@@ -12,8 +12,6 @@ from traitlets.config import Config
 
 from course_utils.course.errors import CourseError
 
-NAME = "optimization"
-
 Role = Literal["provided", "setup", "answer", "test", "written"]
 
 
@@ -29,6 +27,11 @@ class Cell:
     @property
     def is_code(self) -> bool:
         return self.stored["cell_type"] == "code"
+
+    @property
+    def is_task(self) -> bool:
+        """Say whether this is nbgrader's task cell: a question that is answered below it."""
+        return bool(self.stored["metadata"].get("nbgrader", {}).get("task"))
 
     @cached_property
     def exercise(self) -> str:
@@ -48,11 +51,12 @@ class Cell:
         return title.lstrip("# ") if title.startswith("#") else "Hidden test."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Notebook:
     name: str
     cells: tuple[Cell, ...]
     metadata: dict[str, Any]
+    text_stub: str  # What students find in the place of a written answer.
 
     def having(self, *roles: Role) -> list[Cell]:
         return [cell for cell in self.cells if cell.role in roles]
@@ -62,7 +66,7 @@ class Notebook:
 
     def question(self, written: Cell) -> Cell:
         """Return the cell that asks for a written answer, which is the one before it."""
-        return self.cells[self.cells.index(written) - 1]
+        return written if written.is_task else self.cells[self.cells.index(written) - 1]
 
     @cached_property
     def exercises(self) -> list[str]:
@@ -71,7 +75,7 @@ class Notebook:
 
 def load(folder: Path, config: Config | None = None) -> tuple[Notebook, ...]:
     """Read the source notebooks in `folder`."""
-    paths = sorted(folder.glob("*.ipynb"))
+    paths = sorted(folder.glob("[!.]*.ipynb"))
     if not paths:
         raise CourseError(
             f"There are no notebooks in {folder}. `optcourse init DIR` provides them."
@@ -82,21 +86,31 @@ def load(folder: Path, config: Config | None = None) -> tuple[Notebook, ...]:
 def _read(path: Path, config: Config) -> Notebook:
     # Imported here: the judges receive notebooks ready-made, and nbgrader is slow to import.
     import nbformat
-    from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
+    from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
 
+    solutions = ClearSolutions(config=config)
     try:
         source = nbformat.read(path, as_version=4)
         released = copy.deepcopy(source)
-        for step in (ClearSolutions(config=config), ClearHiddenTests(config=config)):
+        for step in (solutions, ClearHiddenTests(config=config)):
             released, _ = step.preprocess(released, {})
+        for cell in released.cells:
+            if cell.metadata.get("nbgrader", {}).get("task"):
+                ClearMarkScheme(config=config).preprocess_cell(cell, {}, 0)
     except (ValueError, RuntimeError, nbformat.ValidationError) as error:
         raise CourseError(f"{path} cannot be used as a source notebook: {error}") from None
     plain = json.loads(json.dumps(source))  # Or each judge would import nbformat to unpickle it.
+    for index, stored in enumerate(plain["cells"]):
+        stored.setdefault("id", f"cell-{index}")  # Before format 4.5, cells had none.
     cells = tuple(map(_cell, plain["cells"], (cell.source for cell in released.cells)))
-    notebook = Notebook(path.stem, cells, plain["metadata"])
+    notebook = Notebook(path.stem, cells, plain["metadata"], solutions.text_stub)
+    _validate(notebook, path)
+    return notebook
 
-    names = [cell.name for cell in cells]
-    for cell in cells:
+
+def _validate(notebook: Notebook, path: Path) -> None:
+    names = [cell.name for cell in notebook.cells]
+    for cell in notebook.cells:
         if names.count(cell.name) > 1:
             raise CourseError(f"{path} has two cells with the id {cell.name}. Rename one.")
         if cell.role == "answer" and f"def {cell.name}(" not in cell.released:
@@ -116,16 +130,20 @@ def _read(path: Path, config: Config) -> Notebook:
                 "after its function: <function>-check, <function>-hidden, <function>-hidden-2."
             )
     if len(notebook.having("setup")) != 1:
-        raise CourseError(f"{path} needs one read-only cell with the id setup.")
-    return notebook
+        raise CourseError(
+            f"{path} needs one read-only cell with the id setup. If it is no notebook of this "
+            "assignment, move it out of the folder."
+        )
 
 
 def _cell(stored: dict[str, Any], released: str) -> Cell:
     marks = stored["metadata"].get("nbgrader", {})
     name = marks.get("grade_id") or stored["id"]
     role: Role = "setup" if name == "setup" else "provided"
-    if marks.get("solution"):
+    if marks.get("task"):
+        role = "written"
+    elif marks.get("solution"):
         role = "written" if marks.get("grade") else "answer"
-    elif marks.get("grade") or marks.get("task"):
+    elif marks.get("grade"):
         role = "test"
     return Cell(name, role, stored["source"], released, float(marks.get("points", 0)), stored)

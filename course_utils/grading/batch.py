@@ -1,77 +1,149 @@
 """Grade a class: whoever is new or changed, on every core, with one writer to the gradebook."""
 
 import contextlib
-import hashlib
 import multiprocessing
 import os
-import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+import filelock
 from nbgrader.api import Gradebook
 from nbgrader.utils import parse_utc
 from tqdm import tqdm
 
-import course_utils
 from course_utils.course.errors import CourseError
-from course_utils.course.folder import Assignment
-from course_utils.course.settings import CONFIG, values
-from course_utils.grading import gradebook, worker
-from course_utils.grading.results import Result
+from course_utils.course.folder import Assignment, Course
+from course_utils.course.settings import CONFIG
+from course_utils.grading import gradebook, registration, standings, worker
+from course_utils.grading.gradebook import Recorded
+from course_utils.grading.results import NotebookResult, Result
+from course_utils.grading.standings import Reader, Standing
 from course_utils.sandbox import confinement
-from course_utils.submissions import reading
+from course_utils.submissions import identity
 
 
-def grade_class(course: Assignment, force: bool = False) -> int:
-    """Bring autograded/ and the gradebook up to date, and return how many were graded."""
-    students = course.students()
-    if not course.course.limits.unconfined and (lack := confinement.missing()):
+@dataclass(frozen=True)
+class Step:
+    """One student in one assignment. `before` is set if they have just been graded."""
+
+    assignment: Assignment
+    standing: Standing
+    before: Standing | None = None
+
+
+@dataclass(frozen=True)
+class _Job:
+    assignment: Assignment
+    before: Standing
+    submission: str  # The digest of the files, taken before they are read.
+    same_files: bool  # As when they were last graded.
+    origins: dict[str, Path]
+
+
+def grade(assignments: Sequence[Assignment], force: bool = False) -> Iterator[Step]:
+    """Bring autograded/ and the gradebook up to date. With nothing to do, nothing is written."""
+    course = assignments[0].course
+    with gradebook.opened(course) as book, contextlib.ExitStack() as stack:
+        lock = filelock.FileLock(course.root / ".grading.lock", timeout=0)
+
+        def prepare(assignment: Assignment) -> None:
+            try:
+                stack.enter_context(lock)
+            except filelock.Timeout:
+                raise CourseError(
+                    f"Another grader is at work in {course.root}. Wait until it has finished."
+                ) from None
+            registration.register(book, assignment)
+
+        jobs: list[_Job] = []
+        for assignment in assignments:
+            if not registration.is_registered(book, assignment):
+                prepare(assignment)
+            for found in _survey(Reader(book, assignment), force):
+                if isinstance(found, Step):
+                    yield found
+                else:
+                    jobs.append(found)
+        if jobs:
+            _require_confinement(course)
+            for assignment in dict.fromkeys(job.assignment for job in jobs):
+                prepare(assignment)
+            yield from _run(book, jobs)
+
+
+def _survey(reader: Reader, force: bool) -> Iterator[Step | _Job]:
+    """Yield the standing of each student who is up to date, and a job for each other one."""
+    assignment = reader.assignment
+    for student in reader.students():
+        recorded, result = reader.ledger.read(student), reader.result(student)
+        standing = reader.standing(student, recorded, result)
+        origins = {
+            name: folder
+            for name, row in (recorded.notebooks.items() if recorded else ())
+            if row.origin not in (None, assignment.name)
+            and (folder := assignment.course.folder("submitted", student, row.origin)).exists()
+        }
+        is_due = force or standing.stale or not _is_current(reader, student, result)
+        if is_due and (origins or standing.submitted.exists()):
+            same = standing.attention not in (standings.NEW_FILES, standings.NOT_GRADED)
+            before = replace(standing, notebooks=[])  # A class's results need not all be in memory.
+            yield _Job(assignment, before, reader.fingerprint(student), same, origins)
+        else:
+            yield _settled(reader, recorded, Step(assignment, standing))
+
+
+def _is_current(reader: Reader, student: str, result: Result | None) -> bool:
+    folder = reader.assignment.folder("autograded", student)
+    return (
+        result is not None
+        and result.grader == reader.briefing.everything
+        and all((folder / f"{each.name}.ipynb").exists() for each in reader.briefing.notebooks)
+    )
+
+
+def _settled(reader: Reader, recorded: Recorded | None, step: Step) -> Step:
+    """Give nbgrader the late penalty, which changes with due dates and marks."""
+    if recorded:
+        reader.ledger.write_penalties(recorded, dict(step.standing.lateness.penalties))
+    return step
+
+
+def _require_confinement(course: Course) -> None:
+    if not course.limits.unconfined and (lack := confinement.missing()):
         raise CourseError(
             f"Students' code cannot be confined here: {lack}. Grade on Linux (a virtual machine or "
             "WSL 2 will do), or let it run with all the rights of your account by setting "
             f"c.Grader.unconfined = True in {CONFIG}."
         )
-    grader = _grader_digest(course)
-    with _exclusive(course), gradebook.opened(course.course) as book:
-        book.db().expire_on_commit = False  # Or the assignment's cells are read again for everyone.
-        gradebook.register(book, course)
-        due = {}
-        for student in students:
-            digest = reading.fingerprint(course.folder("submitted", student), course.course.limits)
-            if force or not _is_current(book, course, student, digest, grader):
-                due[student] = digest
-        if due:
-            _grade(book, course, due, grader)
-    return len(due)
 
 
-def _grade(book: Gradebook, course: Assignment, due: dict[str, str], grader: str) -> None:
+def _run(book: Gradebook, jobs: list[_Job]) -> Iterator[Step]:
+    readers = {each: Reader(book, each) for each in dict.fromkeys(job.assignment for job in jobs)}
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     pool = ProcessPoolExecutor(
-        min(course.course.limits.jobs or cores or 1, len(due)),
+        min(jobs[0].assignment.course.limits.jobs or cores or 1, len(jobs)),
         multiprocessing.get_context("spawn"),
         worker.start,
-        (course.notebooks, course.course.limits),
+        ({each.name: reader.briefing for each, reader in readers.items()},),
     )
     try:
-        students = {
+        futures = {
             pool.submit(
-                worker.grade, course.folder("submitted", s), course.folder("autograded", s)
-            ): s
-            for s in due
+                worker.grade,
+                job.assignment.name,
+                job.before.submitted,
+                job.origins,
+                job.assignment.folder("autograded", job.before.student),
+            ): job
+            for job in jobs
         }
-        for future in tqdm(
-            as_completed(students), "Grading", len(due), unit=" students", disable=None
-        ):
-            student = students.pop(future)
-            folder = course.folder("autograded", student)
-            result = Result(due[student], grader, future.result())
-            timestamp = _timestamp(course.folder("submitted", student), result)
-            gradebook.record(book, course, student, result, Result.load(folder), timestamp)
-            result.save(folder)  # Last: if anything stops before this, the student is graded again.
+        for future in tqdm(as_completed(futures), "Grading", len(jobs), unit="", disable=None):
+            job = futures.pop(future)
+            yield _record(readers[job.assignment], job, future.result())
     except BrokenProcessPool:
         raise CourseError(
             "A grading process was killed. Run the command again to resume."
@@ -80,58 +152,52 @@ def _grade(book: Gradebook, course: Assignment, due: dict[str, str], grader: str
         pool.shutdown(cancel_futures=True)
 
 
+def _record(reader: Reader, job: _Job, notebooks: list[NotebookResult]) -> Step:
+    student, folder = job.before.student, job.before.submitted
+    result = Result(job.submission, reader.briefing.everything, notebooks)
+    if recorded := reader.ledger.read(student):
+        _find_changed_answers(reader, recorded, result, reader.result(student), job.same_files)
+    # Work that was moved here from another assignment keeps the time at which it came.
+    timestamp = _timestamp(folder if folder.exists() else min(job.origins.values()), result)
+    record = identity.Record.load(folder)
+    name = (record.identity.name or student) if record else ""
+    reader.ledger.write(student, name, timestamp, result, reader.briefing.tests)
+    # Last: if anything stops before this, the student is graded again.
+    result.save(job.assignment.folder("autograded", student))
+    recorded = reader.ledger.read(student)
+    standing = reader.standing(student, recorded, result, fresh=True)
+    return _settled(reader, recorded, Step(job.assignment, standing, job.before))
+
+
+def _find_changed_answers(
+    reader: Reader, recorded: Recorded, result: Result, previous: Result | None, same_files: bool
+) -> None:
+    """Note each mark by hand that may have been given to another answer than the present one."""
+    before = {each.name: each for each in previous.notebooks} if previous else {}
+    for notebook, found in zip(reader.assignment.notebooks, result.notebooks, strict=True):
+        row, old = recorded.notebooks.get(notebook.name), before.get(notebook.name)
+        for cell in notebook.having("test", "written"):
+            score = recorded.scores.get((notebook.name, cell.name))
+            if not row or not score or score.manual is None:
+                continue
+            answer = cell.exercise if cell.role == "test" else cell.name
+            if old and same_files:
+                is_same = True
+            elif row.answers:
+                is_same = row.answers.get(answer) == found.digests[answer]
+            else:  # Format 1 kept no digests.
+                is_same = old is not None and old.answers.get(answer) == found.answers.get(answer)
+            was_waiting = score.unresolved and (old is None or cell.name in old.changed)
+            if was_waiting or not is_same:
+                found.changed.append(cell.name)
+
+
 def _timestamp(folder: Path, result: Result) -> datetime | None:
     try:
-        return parse_utc((folder / "timestamp.txt").read_text(encoding="utf-8-sig").strip())
+        return parse_utc((folder / identity.TIMESTAMP).read_text(encoding="utf-8-sig").strip())
     except FileNotFoundError:
         return None
     except (ValueError, OverflowError, OSError):
-        result.notebooks[0].flags.append("timestamp.txt holds no time, so lateness is unknown.")
+        flag = f"{identity.TIMESTAMP} holds no time, so lateness is unknown."
+        result.notebooks[0].flags.append(flag)
         return None
-
-
-def _is_current(
-    book: Gradebook, course: Assignment, student: str, digest: str, grader: str
-) -> bool:
-    folder = course.folder("autograded", student)
-    result = Result.load(folder)
-    if not result or (result.submission, result.grader) != (digest, grader):
-        return False
-    # The gradebook may have been deleted or restored since, or a notebook removed.
-    recorded = {
-        key: entry.auto for key, entry in gradebook.entries(book, course.name, student).items()
-    }
-    expected = {
-        (notebook.name, cell): score
-        for notebook, found in zip(course.notebooks, result.notebooks, strict=True)
-        for cell, score in gradebook.auto_scores(notebook, found).items()
-    }
-    return recorded == expected and all(
-        (folder / f"{n.name}.ipynb").exists() for n in course.notebooks
-    )
-
-
-def _grader_digest(course: Assignment) -> str:
-    """Return a digest of all that a score depends on, apart from the submission."""
-    cells = [(n.name, c.name, c.source, c.points) for n in course.notebooks for c in n.cells]
-    digest = hashlib.sha256(repr((cells, values(course.course.limits))).encode())
-    package = Path(course_utils.__file__).parent
-    for pattern in ("*.py", "checks/*.py", "grading/*.py", "reference/*.py", "checks/*.npz"):
-        for path in sorted(package.glob(pattern)):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
-
-
-@contextlib.contextmanager
-def _exclusive(course: Assignment) -> Iterator[None]:
-    # SQLite's lock works on every system, and is released however its holder dies.
-    with contextlib.closing(
-        sqlite3.connect(course.course.root / ".grading.lock", timeout=0)
-    ) as lock:
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            raise CourseError(
-                f"Another grader is at work in {course.course.root}. Wait until it has finished."
-            ) from None
-        yield

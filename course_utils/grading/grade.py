@@ -1,21 +1,33 @@
 """From one student's files to results: find, repair, judge. Nothing here touches the gradebook."""
 
+import hashlib
+import posixpath
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from course_utils import lessons
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Notebook
 from course_utils.course.settings import Grader
-from course_utils.grading.judge import Judge
+from course_utils.grading.briefing import Briefing, digest
+from course_utils.grading.denials import is_borrowed
+from course_utils.grading.judge import Judge, solutions
 from course_utils.grading.results import NotebookResult
-from course_utils.grading.session import TooSlow
+from course_utils.grading.session import Session, TooSlow
 from course_utils.sandbox import confinement
 from course_utils.sandbox.student_process import BORROWED
-from course_utils.submissions import reading
-from course_utils.submissions.recognition import resembles
-from course_utils.submissions.repair import Work, choose, repair
+from course_utils.submissions import reading, written
+from course_utils.submissions.reading import Files, Submission
+from course_utils.submissions.recognition import is_another_lesson, resembles
+from course_utils.submissions.repair import Work, repair
+from course_utils.submissions.script import Script
+
+if TYPE_CHECKING:
+    from course_utils.course.folder import Assignment
+
+MAX_COPIES = 10  # Of one notebook, with different code.
 
 # Only for telling the instructor: confinement is what makes such code fail.
 _REACHES_OUT = re.compile(
@@ -31,8 +43,8 @@ class Graded:
 
     result: NotebookResult
     work: Work
-    outputs: dict[int, str] = field(default_factory=dict)  # By index into work.cells.
     details: dict[str, str] = field(default_factory=dict)  # By test cell.
+    pictures: dict[str, Any] = field(default_factory=dict)
 
 
 def own_work_limits() -> Grader:
@@ -40,93 +52,169 @@ def own_work_limits() -> Grader:
     return Grader(unconfined=bool(confinement.missing()))
 
 
-def grade_folder(folder: Path, course: Sequence[Notebook], limits: Grader) -> list[Graded]:
-    """Grade each notebook of the course against what `folder` holds."""
-    found = reading.read(folder, limits)
-    copies: dict[str, list[Work]] = {notebook.name: [] for notebook in course}
+def grade_own(folder: Path, assignment: "Assignment") -> list[Graded]:
+    """Grade a folder of one's own, such as the solutions."""
+    briefing = Briefing.of(assignment)
+    limits = Grader(**briefing.limits.trait_values(config=True))
+    limits.unconfined = bool(confinement.missing())
+    return grade_folder(folder, replace(briefing, limits=limits))
+
+
+def grade_folder(folder: Path, briefing: Briefing) -> list[Graded]:
+    """Grade each notebook of an assignment against what `folder` holds."""
+    assigned = briefing.notebooks
+    if briefing.source:
+        lessons.use(briefing.source)
+    found = reading.read(folder, briefing.limits, briefing.handed_out)
+    doubts = {notebook.name: found.doubts(notebook, assigned) for notebook in assigned}
+    copies: dict[str, list[Work]] = {notebook.name: [] for notebook in assigned}
     for file in found.notebooks:
-        if not (notebooks := resembles(file, course)):
-            found.unread[file.name] = "is none of the course's notebooks"
-        for notebook in notebooks:
+        for notebook in (originals := resembles(file, assigned)):
             copies[notebook.name].append(repair(file, notebook))
+        has_text = any(cell.source.strip() for cell in file.cells)
+        if has_text and not originals and not is_another_lesson(file, assigned):
+            found.unread[file.name] = "is none of this assignment's notebooks"
+    if not any(copies.values()) and not any(doubts.values()):
+        doubts = dict.fromkeys(
+            copies, ["The submission holds none of this assignment's notebooks."]
+        )
 
-    all_doubts = {notebook.name: found.doubts(notebook, course) for notebook in course}
-    if not any(copies.values()) and not any(all_doubts.values()):
-        all_doubts = dict.fromkeys(copies, ["The submission holds none of the course's notebooks."])
-    documents = found.documents()
-
+    files = _runnable(found, briefing)
     graded = []
-    for notebook in course:
-        work = choose(copies[notebook.name], notebook) if copies[notebook.name] else Work("")
-        doubts = all_doubts[notebook.name]
-        if found.refused or (doubts and not work.answers):
-            graded.append(_unreadable(notebook, found.refused or " ".join(doubts[:3]), work))
-            continue
-        work.flags += [f"{doubt} It may hold later work." for doubt in doubts if ".ipynb " in doubt]
-        if not work.file:
-            work.flags.append("Not submitted, so it scores 0.")
-        blank = [cell.name for cell in notebook.having("written") if cell.name not in work.answers]
-        if blank and documents:
-            work.answers |= dict.fromkeys(blank, "")
-            work.flags.append(f"Blank written answers are left to you: see {documents[0]}.")
-        try:
-            graded.append(_judged(notebook, course, work, found.modules, limits))
-        except TooSlow:
-            graded.append(_unreadable(notebook, "Its cells run too long (c.Grader.seconds).", work))
-        except (CourseError, OSError):
-            raise
-        except Exception as error:  # One odd notebook must not stop the class.
-            why = f"The grader failed on it with {type(error).__name__}, so mark it by hand."
-            graded.append(_unreadable(notebook, why, work))
+    for notebook in assigned:
+        works, unsure = copies[notebook.name], doubts[notebook.name]
+        if found.refused or (unsure and not any(work.answers for work in works)):
+            best = _unreadable(notebook, found.refused or " ".join(unsure[:3]), Work(""))
+        else:
+            best = _best(notebook, works, files, briefing)
+            best.result.flags += [f"{d} It may hold later work." for d in unsure if ".ipynb " in d]
+        others = [work for work in works if work is not best.work]
+        _add_written(best, notebook, [best.work, *others], found, briefing.limits)
+        graded.append(best)
+    _add_documents(graded, briefing, found)
     return graded
 
 
+def _runnable(found: Submission, briefing: Briefing) -> Files:
+    """Return the folder as the student had it, but with no copy of the provided solver."""
+    folders = {posixpath.dirname(file.name) for file in found.notebooks}
+    given = briefing.handed_out.items()
+    files = {posixpath.join(folder, name): data for folder in folders for name, data in given}
+    for name, data in found.files.items():
+        borrowed = name.endswith(".py") and is_borrowed(data.decode(errors="replace"))
+        files[name] = f"raise ImportError('It {BORROWED}')".encode() if borrowed else data
+    return files
+
+
+def _best(notebook: Notebook, copies: list[Work], files: Files, briefing: Briefing) -> Graded:
+    """Judge each copy whose code differs. The better score counts, and then the original name."""
+    if not copies:
+        missing = _judged(
+            notebook, Work("", flags=["Not submitted, so it scores 0."]), {}, briefing
+        )
+        verdicts = missing.result.verdicts
+        verdicts[:] = [replace(verdict, message="Not submitted.") for verdict in verdicts]
+        return missing
+
+    def rank(work: Work) -> tuple[bool, bool, int]:
+        is_renamed = posixpath.basename(work.file) != f"{notebook.name}.ipynb"
+        return not work.answers, is_renamed, work.file.count("/")
+
+    distinct: dict[tuple[str, ...], Work] = {}
+    for work in sorted(copies, key=rank):
+        distinct.setdefault((posixpath.dirname(work.file), *work.code), work)
+    if len(distinct) > MAX_COPIES:
+        return _unreadable(notebook, f"It comes in over {MAX_COPIES} different copies.", copies[0])
+    judged = [_judged(notebook, work, files, briefing) for work in distinct.values()]
+    best = max(judged, key=lambda each: (each.result.points, bool(each.result.unreadable)))
+    for other in (work for work in copies if work is not best.work):
+        if any(text and text != best.work.answers.get(n) for n, text in other.answers.items()):
+            best.result.flags.append(
+                f"{other.file} holds different work. {best.work.file} counts: none scores more."
+            )
+        else:
+            best.result.repairs.append(f"Left aside {other.file}, which adds nothing.")
+    best.result.flags += [
+        f"{each.work.file} could not be graded. {each.result.unreadable}"
+        for each in judged
+        if each.result.unreadable and each is not best
+    ]
+    return best
+
+
 def _unreadable(notebook: Notebook, why: str, work: Work) -> Graded:
-    return Graded(NotebookResult(notebook.name, work.file, why, answers=work.answers), work)
+    return Graded(NotebookResult(notebook.name, work.file, why, answers=dict(work.answers)), work)
 
 
-def _judged(
-    notebook: Notebook,
-    course: Sequence[Notebook],
-    work: Work,
-    modules: dict[str, bytes],
-    limits: Grader,
-) -> Graded:
-    judge = Judge(notebook, course, work, modules, limits)
-    outcomes = judge.run()
-    session, verdicts = judge.session, [outcome.verdict for outcome in outcomes]
-    if not work.file:
-        verdicts = [replace(verdict, message="Not submitted.") for verdict in verdicts]
-
-    details = {outcome.verdict.cell: outcome.detail for outcome in outcomes}
-    code = "\n".join(cell.source for cell in work.cells if cell.is_code)
-    answers = "\n".join(work.answers.get(name, "") for name in notebook.exercises)
-    if (
-        _REACHES_OUT.search(code)
-        or re.search(r"(?m)^[^#\n]*solve_structured", answers)
-        or any(BORROWED in detail for detail in details.values())
-    ):
-        work.flags.append(
-            "Its code reaches for the course's solutions or files, which it cannot use."
-        )
-    errors = "\n".join([*session.errors.values(), *details.values()])
-    missing = re.search(r"No module named '([\w.]{1,50})'", errors)
-    if missing and any(not v.passed and v.exercise in work.answers for v in verdicts):
-        work.flags.append(
-            f"It imports {missing[1]}, which is not installed here. If that cost points and you "
-            "trust the library, install it and grade with --force."
-        )
+def _judged(notebook: Notebook, work: Work, files: Files, briefing: Briefing) -> Graded:
+    before = briefing.earlier + briefing.notebooks[: briefing.notebooks.index(notebook)]
+    earlier = {
+        name: function
+        for other in before
+        for name, function in solutions(other).items()
+        if name not in notebook.exercises
+    }
+    try:
+        session = Session(Script(notebook, work.code), work.file, files, briefing.limits, earlier)
+        judgements = Judge(notebook, session).run()
+    except TooSlow:
+        return _unreadable(notebook, "Its cells run too long (c.Grader.seconds).", work)
+    except (CourseError, OSError):
+        raise
+    except Exception as error:  # One odd notebook must not stop the class.
+        why = f"The grader failed on it with {type(error).__name__}, so mark it by hand."
+        return _unreadable(notebook, why, work)
 
     result = NotebookResult(
-        notebook.name,
-        work.file,
-        verdicts=verdicts,
-        answers=work.answers,
-        repairs=work.repairs + session.stops,
-        flags=work.flags,
+        notebook.name, work.file, answers=dict(work.answers), repairs=work.repairs, flags=work.flags
     )
-    outputs = {
-        index: reading.clean(session.outputs.get(index, "") + session.errors.get(index, ""))
-        for index in range(len(work.cells))
-    }
-    return Graded(result, work, outputs, details)
+    graded = Graded(result, work)
+    for name, judgement in judgements.items():
+        result.verdicts += judgement.verdicts
+        result.denials += judgement.denials
+        graded.details |= judgement.details
+        if judgement.answer:
+            result.answers[name] = judgement.answer
+        elif name not in result.answers and any(each.passed for each in judgement.verdicts):
+            result.answers[name] = f"# {name} comes from another file."
+    result.repairs += [f"Left out a statement that {why}." for why in session.stopped.values()]
+    if _REACHES_OUT.search("\n".join(cell.source for cell in work.cells if cell.is_code)):
+        result.flags.append(
+            "Its code reaches for the course's solutions or files, which it cannot use."
+        )
+    return graded
+
+
+def _add_written(
+    graded: Graded, notebook: Notebook, copies: list[Work], found: Submission, limits: Grader
+) -> None:
+    result = graded.result
+    for question in notebook.having("written"):
+        if (text := written.answer(question, copies)) is not None:
+            result.answers[question.name] = text
+        output, pictures = written.output(question, copies, limits.output_characters)
+        if output:
+            result.outputs[question.name] = output
+        graded.pictures |= pictures
+    for work in copies:
+        for cell in (cell for cell in work.cells if not cell.is_code):
+            graded.pictures |= written.pictures(cell.source, work, found.files)
+
+
+def _add_documents(graded: list[Graded], briefing: Briefing, found: Submission) -> None:
+    """Leave blank answers to a person if an unread file may hold them, and seal what is seen."""
+    shown = {posixpath.basename(name) for each in graded for name in each.pictures}
+    documents = written.documents(found, shown)
+    contents = [hashlib.sha256(found.files.get(name, b"")).digest() for name in documents]
+    names = ", ".join(documents[:5]) + (f" and {len(documents) - 5} more" if documents[5:] else "")
+    for notebook, each in zip(briefing.notebooks, graded, strict=True):
+        result = each.result
+        if documents and not result.unreadable:
+            result.flags.append(f"Not read, and may hold written answers: {names}.")
+        for cell in notebook.having("written"):
+            if documents:
+                result.answers.setdefault(cell.name, "")
+            text = result.answers.get(cell.name)
+            seen = [picture for name, picture in each.pictures.items() if name in (text or "")]
+            result.digests[cell.name] = digest(text, seen, contents)
+        result.digests |= {name: digest(result.answers.get(name)) for name in notebook.exercises}

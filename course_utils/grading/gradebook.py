@@ -1,16 +1,16 @@
-"""Keep nbgrader's gradebook: the assignment's cells, and one transaction for each student."""
+"""nbgrader's gradebook: open it, read a student's rows, and write them in one transaction."""
 
-import json
 import os
+import re
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from nbformat import from_dict
-from nbgrader import api, utils
-from sqlalchemy import insert, select
+import sqlalchemy as sql
+from nbgrader import api
 from sqlalchemy.exc import DatabaseError
 
 from course_utils.course.errors import CourseError
@@ -19,16 +19,50 @@ from course_utils.course.notebook import Notebook
 from course_utils.grading.results import NotebookResult, Result
 
 Key = tuple[str, str]  # A notebook's name and a cell's.
-_NewRows = dict[Any, list[dict[str, Any]]]  # By table.
+_Rows = dict[Any, list[dict[str, Any]]]  # By table. One with the key "row" updates that row.
+
+# What went into the scores of one submitted notebook. It is here, and not under autograded/,
+# because it must last as long as the marks do.
+INPUTS = sql.Table(
+    "optcourse_inputs",
+    sql.MetaData(),
+    sql.Column("id", sql.String(32), primary_key=True),  # Of the submitted notebook.
+    sql.Column("tests", sql.String(64)),  # A digest of the tests and points.
+    sql.Column("answers", sql.JSON),  # A digest of each answer.
+    sql.Column("flagged_by_us", sql.Boolean),
+    sql.Column("origin", sql.String(128)),  # The assignment that it was handed in for, if another.
+)
+# As plain tables, since nbgrader's classes add up every score whenever they load a row.
+ASSIGNMENTS, NOTEBOOKS, CELLS, STUDENTS, SUBMISSIONS, SUBMITTED, GRADES, COMMENTS = (
+    model.__table__
+    for model in (
+        *(api.Assignment, api.Notebook, api.BaseCell, api.Student),
+        *(api.SubmittedAssignment, api.SubmittedNotebook, api.Grade, api.Comment),
+    )
+)
 
 
-class Entry(NamedTuple):
+class Score(NamedTuple):
     """One row of grades, as the grader and the markers left it."""
 
+    id: str
     auto: float | None
     manual: float | None
     extra: float | None
     unresolved: bool
+
+
+@dataclass
+class Recorded:
+    """One student's submission, as far as the gradebook has it."""
+
+    id: str
+    first_name: str | None
+    last_name: str | None
+    seconds_late: float
+    notebooks: dict[str, Any] = field(default_factory=dict)  # Rows of SUBMITTED with their INPUTS.
+    scores: dict[Key, Score] = field(default_factory=dict)
+    comments: dict[Key, Any] = field(default_factory=dict)
 
 
 @contextmanager
@@ -37,8 +71,12 @@ def opened(course: Course) -> Iterator[api.Gradebook]:
     scripts = sysconfig.get_path("scripts")
     if scripts not in os.get_exec_path():
         os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
+    url: Any = course.directory.db_url
+    if url in ("sqlite:///gradebook.db", f"sqlite:///{course.root / 'gradebook.db'}"):
+        # As text, a URL would end at a question mark in the folder's name.
+        url = sql.URL.create("sqlite", database=str(course.root / "gradebook.db"))
     try:
-        with api.Gradebook(course.directory.db_url, course.directory.course_id) as book:
+        with api.Gradebook(url, course.directory.course_id) as book:
             yield book
     except DatabaseError as error:
         raise CourseError(
@@ -47,176 +85,182 @@ def opened(course: Course) -> Iterator[api.Gradebook]:
         ) from None
 
 
-def register(book: api.Gradebook, source: Assignment) -> None:
-    """Make the gradebook's cells those of the source, also when there are submissions already."""
-    assignment, notebooks = book.update_or_create_assignment(source.name), source.notebooks
-    stored = {notebook.name: notebook for notebook in assignment.notebooks}
-    if gone := set(stored) - {notebook.name for notebook in notebooks}:
-        raise CourseError(
-            f"The gradebook has the notebook {min(gone)}, but source/{source.name} has not. "
-            f"Put it back, or drop all grades with `nbgrader db assignment remove {source.name} --force`."
-        )
-    for notebook in notebooks:
-        row = stored.get(notebook.name) or api.Notebook(name=notebook.name, assignment=assignment)
-        row.kernelspec = json.dumps(notebook.metadata["kernelspec"])
-        book.db.add(row)
-        old = {
-            (type(c), c.name): c for c in [*row.grade_cells, *row.solution_cells, *row.source_cells]
-        }
-        for kind, name, values in _cell_rows(notebook):
-            book.db.add(cell := old.pop((kind, name), None) or kind(name=name, notebook=row))
-            for column, value in values.items():
-                setattr(cell, column, value)
-        for cell in old.values():
-            grades, comments = getattr(cell, "grades", []), getattr(cell, "comments", [])
-            if any(g.manual_score is not None for g in grades) or any(
-                c.manual_comment for c in comments
-            ):
-                raise CourseError(
-                    f"{cell.name} has marks or comments by hand, but is no longer in "
-                    f"{notebook.name}. Put the cell back, or clear them in Formgrader."
-                )
-            for obsolete in [*grades, *comments, cell]:
-                book.db.delete(obsolete)
-    book.db.commit()
-
-
-def _cell_rows(notebook: Notebook) -> Iterator[tuple[Any, str, dict[str, Any]]]:
-    for cell in notebook.cells:
-        kind = {"cell_type": cell.stored["cell_type"]}
-        if cell.role in ("test", "written"):
-            yield api.GradeCell, cell.name, kind | {"max_score": cell.points}
-        if is_solution := cell.role in ("answer", "written"):
-            yield api.SolutionCell, cell.name, {}
-        stored = from_dict(cell.stored | {"source": cell.released if is_solution else cell.source})
-        if is_solution or utils.is_locked(stored):
-            text = {"source": stored["source"], "checksum": utils.compute_checksum(stored)}
-            yield api.SourceCell, cell.name, kind | text | {"locked": not is_solution}
-
-
 def auto_scores(notebook: Notebook, result: NotebookResult) -> dict[str, float | None]:
     """Return each graded cell's automatic score. None leaves it to a person."""
-    scores: dict[str, float | None] = {v.cell: v.points * v.passed for v in result.verdicts}
+    scores: dict[str, float | None] = {
+        v.cell: v.points if v.passed else 0.0 for v in result.verdicts
+    }
     for cell in notebook.having("test", "written"):
         blank = cell.role == "written" and cell.name not in result.answers and not result.unreadable
         scores.setdefault(cell.name, 0.0 if blank else None)
     return scores
 
 
-def record(
-    book: api.Gradebook,
-    course: Assignment,
-    student: str,
-    result: Result,
-    previous: Result | None,
-    timestamp: datetime | None,
-) -> None:
-    """Write one student's scores in one transaction. Fill in `changed` on the way."""
-    assignment = book.find_assignment(course.name)
-    person = book.db.get(api.Student, student) or api.Student(id=student)
-    submission = next((s for s in person.submissions if s.assignment is assignment), None)
-    book.db.add(
-        submission := submission
-        or api.SubmittedAssignment(assignment_id=assignment.id, student=person)
-    )
-    submission.timestamp = timestamp
-    rows = {row.notebook_id: row for row in submission.notebooks}
-    before = {each.name: each for each in previous.notebooks} if previous else {}
-    stored = {notebook.name: notebook for notebook in assignment.notebooks}
+class Ledger:
+    """The rows of one assignment, as its cells stand when this is made."""
 
-    new: _NewRows = {api.Grade: [], api.Comment: []}
-    with book.db.no_autoflush:
-        for notebook, found in zip(course.notebooks, result.notebooks, strict=True):
-            cells = stored[notebook.name]
-            row = rows.get(cells.id) or api.SubmittedNotebook(
-                id=api.new_uuid(), notebook_id=cells.id, assignment=submission
-            )
-            book.db.add(row)
-            _record_notebook(new, row, cells, notebook, found, before.get(notebook.name))
-    book.db.flush()
-    for table, values in new.items():
-        if values:  # As objects, a student's 130 rows would take a tenth as long as grading them.
-            book.db.execute(insert(table.__table__), values)
-    book.db.commit()
+    def __init__(self, book: api.Gradebook, assignment: Assignment) -> None:
+        self._book, self._assignment = book, assignment
+        named = ASSIGNMENTS.c.name == assignment.name
+        self._row = self._run(sql.select(ASSIGNMENTS).where(named)).first()
+        self._id = self._row.id if self._row else ""
+        ours = NOTEBOOKS.c.assignment_id == self._id
+        self._notebooks = {r.name: r.id for r in self._run(sql.select(NOTEBOOKS).where(ours))}
+        cells = sql.select(NOTEBOOKS.c.name, CELLS.c.name, CELLS.c.type, CELLS.c.id)
+        self._cells = self._run(cells.join_from(CELLS, NOTEBOOKS).where(ours)).all()
 
+        self._submission = (
+            sql.select(SUBMISSIONS, STUDENTS.c.first_name, STUDENTS.c.last_name)
+            .join(STUDENTS)
+            .where(SUBMISSIONS.c.assignment_id == self._id, STUDENTS.c.id == sql.bindparam("id"))
+        )
+        submitted = NOTEBOOKS.join(
+            SUBMITTED,
+            (SUBMITTED.c.notebook_id == NOTEBOOKS.c.id)
+            & (SUBMITTED.c.assignment_id == sql.bindparam("id")),
+        )
+        inputs: list[Any] = [
+            INPUTS.c.tests,
+            INPUTS.c.answers,
+            INPUTS.c.flagged_by_us,
+            INPUTS.c.origin,
+        ]
+        if sql.inspect(book.engine).has_table(INPUTS.name):
+            with_inputs = submitted.outerjoin(INPUTS, INPUTS.c.id == SUBMITTED.c.id)
+        else:  # A gradebook of format 1, which reading must not change.
+            with_inputs, inputs = submitted, [sql.null().label(each.name) for each in inputs]
+        self._submitted = (
+            sql.select(NOTEBOOKS.c.name, SUBMITTED, *inputs).select_from(with_inputs).where(ours)
+        )
 
-def _record_notebook(
-    new: _NewRows,
-    row: Any,
-    cells: Any,
-    notebook: Notebook,
-    found: NotebookResult,
-    old: NotebookResult | None,
-) -> None:
-    def put(table: Any, existing: Any, cell: Any, **values: Any) -> None:
-        if existing is None:
-            new[table].append(values | {"cell_id": cell.id, "notebook_id": row.id})
-        for column, value in values.items() if existing else ():
-            setattr(existing, column, value)
+        def by_cell(table: Any, *columns: Any) -> Any:
+            # By both keys, since only their pair has an index.
+            keys = (table.c.cell_id == CELLS.c.id) & (table.c.notebook_id == SUBMITTED.c.id)
+            joined = submitted.join(CELLS, CELLS.c.notebook_id == NOTEBOOKS.c.id).join(table, keys)
+            chosen = [NOTEBOOKS.c.name, CELLS.c.name, *(table.c[name] for name in columns)]
+            return sql.select(*chosen).select_from(joined).where(ours)
 
-    grades = {grade.cell_id: grade for grade in row.grades}
-    scores = auto_scores(notebook, found)
-    answer_of = {cell.name: cell.exercise for cell in notebook.having("test")}
-    for cell in cells.grade_cells:
-        grade, answer = grades.get(cell.id), answer_of.get(cell.name, cell.name)
-        pending = scores[cell.name] is None
-        if grade and grade.manual_score is not None:
-            pending = old is not None and (
-                old.answers.get(answer) != found.answers.get(answer)
-                or (cell.name in old.changed and grade.needs_manual_grade)
-            )
-            if pending:
-                found.changed.append(cell.name)
-                found.flags.append(
-                    f"{cell.name} has changed since it was marked. The mark is kept: confirm "
-                    "it in Formgrader."
-                )
-        put(api.Grade, grade, cell, auto_score=scores[cell.name], needs_manual_grade=pending)
+        self._scores = by_cell(
+            GRADES, "id", "auto_score", "manual_score", "extra_credit", "needs_manual_grade"
+        )
+        self._comments = by_cell(COMMENTS, "id", "auto_comment", "manual_comment")
 
-    comments = {comment.cell_id: comment for comment in row.comments}
-    for cell in cells.solution_cells:
-        answered = cell.name in found.answers or found.unreadable
+    def students(self) -> list[str]:
+        query = sql.select(SUBMISSIONS.c.student_id).where(SUBMISSIONS.c.assignment_id == self._id)
+        return list(self._run(query).scalars())
+
+    def read(self, student: str) -> Recorded | None:
+        if not (row := self._run(self._submission, {"id": student}).first()):
+            return None
+        late = 0.0
+        if row.timestamp and self._row.duedate:
+            due = self._row.duedate + row.extension if row.extension else self._row.duedate
+            late = max(0.0, (row.timestamp - due).total_seconds())
+        key = {"id": row.id}
+        return Recorded(
+            row.id,
+            row.first_name,
+            row.last_name,
+            late,
+            {each.name: each for each in self._run(self._submitted, key)},
+            {(each[0], each[1]): Score(*each[2:]) for each in self._run(self._scores, key).all()},
+            {(each[0], each[1]): each for each in self._run(self._comments, key).all()},
+        )
+
+    def write(
+        self,
+        student: str,
+        name: str,
+        timestamp: datetime | None,
+        result: Result,
+        tests: Mapping[str, str],
+    ) -> None:
+        """Write a student's scores. Marks stay, and those in `changed` wait to be confirmed."""
+        self._enrol(student, name)
+        if old := self.read(student):
+            self._update(SUBMISSIONS, [{"row": old.id, "timestamp": timestamp}])
+        else:
+            old = Recorded(api.new_uuid(), None, None, 0)
+            keys = {"id": old.id, "assignment_id": self._id, "student_id": student}
+            self._run(SUBMISSIONS.insert(), keys | {"timestamp": timestamp})
+        rows: _Rows = {table: [] for table in (SUBMITTED, INPUTS, GRADES, COMMENTS)}
+        for notebook, found in zip(self._assignment.notebooks, result.notebooks, strict=True):
+            self._add_rows(rows, old, notebook, found, tests[notebook.name])
+        for table, values in rows.items():  # In bulk: one by one they take as long as grading does.
+            if new := [each for each in values if "row" not in each]:
+                self._run(table.insert(), new)
+            self._update(table, [each for each in values if "row" in each])
+        self._book.db.commit()
+
+    def write_penalties(self, recorded: Recorded, penalties: Mapping[str, float]) -> None:
+        changes = [
+            {"row": row.id, "late_submission_penalty": penalties.get(name) or None}
+            for name, row in recorded.notebooks.items()
+            if (row.late_submission_penalty or 0) != penalties.get(name, 0)
+        ]
+        if changes:
+            self._update(SUBMITTED, changes)
+            self._book.db.commit()
+
+    def _add_rows(
+        self, rows: _Rows, old: Recorded, notebook: Notebook, found: NotebookResult, tests: str
+    ) -> None:
+        row = old.notebooks.get(notebook.name)
+        row_id = row.id if row else api.new_uuid()
+
+        def put(table: Any, existing: Any, keys: dict[str, str], **values: Any) -> None:
+            rows[table].append(values | ({"row": existing.id} if existing else keys))
+
+        # A marker may have set the flag too, so it is cleared only if it was ours.
+        flagged = bool(found.flags or found.denials or found.unreadable)
+        theirs = bool(row and row.flagged and not row.flagged_by_us)
+        keys = {
+            "id": row_id,
+            "assignment_id": old.id,
+            "notebook_id": self._notebooks[notebook.name],
+        }
+        put(SUBMITTED, row, keys, flagged=flagged or theirs)
+        known = row if row and row.tests is not None else None
         put(
-            api.Comment,
-            comments.get(cell.id),
-            cell,
-            auto_comment=None if answered else "No response.",
+            INPUTS,
+            known,
+            {"id": row_id},
+            tests=tests,
+            answers=found.digests,
+            flagged_by_us=flagged and not theirs,
         )
-    # A marker may have set the flag too, so it is cleared only if it was ours.
-    if found.flags or found.unreadable or (old and (old.flags or old.unreadable)):
-        row.flagged = bool(found.flags or found.unreadable)
+
+        scores = auto_scores(notebook, found)
+        for owner, cell, kind, cell_id in self._cells:
+            if owner != notebook.name:
+                continue
+            keys = {"cell_id": cell_id, "notebook_id": row_id}
+            if kind != "SolutionCell":
+                grade = old.scores.get((owner, cell))
+                is_marked = grade and grade.manual is not None
+                waits = cell in found.changed if is_marked else scores[cell] is None
+                put(GRADES, grade, keys, auto_score=scores[cell], needs_manual_grade=waits)
+            if kind != "GradeCell":
+                words = None if cell in found.answers or found.unreadable else "No response."
+                put(COMMENTS, old.comments.get((owner, cell)), keys, auto_comment=words)
+
+    def _enrol(self, student: str, name: str) -> None:
+        row = self._run(sql.select(STUDENTS).where(STUDENTS.c.id == student)).first()
+        first, last = split_name(name) if name else (None, None)
+        if not row:
+            self._run(STUDENTS.insert(), {"id": student, "first_name": first, "last_name": last})
+        elif name and row.first_name is None and row.last_name is None:
+            self._update(STUDENTS, [{"row": student, "first_name": first, "last_name": last}])
+
+    def _update(self, table: Any, changes: list[dict[str, Any]]) -> None:
+        if changes:
+            self._run(table.update().where(table.c.id == sql.bindparam("row")), changes)
+
+    def _run(self, statement: Any, values: Any = None) -> Any:
+        return self._book.db.connection().execute(statement, values)
 
 
-def _rows(book: api.Gradebook, assignment: str, student: str, table: Any, *columns: Any) -> Any:
-    query = (
-        select(api.Notebook.name, api.BaseCell.name, *columns)
-        .select_from(api.SubmittedAssignment)
-        .join(api.Assignment, api.Assignment.id == api.SubmittedAssignment.assignment_id)
-        .join(api.Notebook, api.Notebook.assignment_id == api.Assignment.id)
-        .join(
-            api.SubmittedNotebook,
-            (api.SubmittedNotebook.notebook_id == api.Notebook.id)
-            & (api.SubmittedNotebook.assignment_id == api.SubmittedAssignment.id),
-        )
-        .join(api.BaseCell, api.BaseCell.notebook_id == api.Notebook.id)
-        .join(
-            table,
-            (table.cell_id == api.BaseCell.id) & (table.notebook_id == api.SubmittedNotebook.id),
-        )
-        .where(api.Assignment.name == assignment, api.SubmittedAssignment.student_id == student)
-    )
-    return book.db.execute(query)
-
-
-def entries(book: api.Gradebook, assignment: str, student: str) -> dict[Key, Entry]:
-    grade = api.Grade
-    columns = grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade
-    return {
-        (row[0], row[1]): Entry(*row[2:])
-        for row in _rows(book, assignment, student, grade, *columns)
-    }
-
-
-def comments(book: api.Gradebook, assignment: str, student: str) -> dict[Key, str]:
-    rows = _rows(book, assignment, student, api.Comment, api.Comment.manual_comment)
-    return {(notebook, cell): text for notebook, cell, text in rows if text}
+def split_name(name: str) -> tuple[str, str]:
+    """Return a first and a last name that are safe in Formgrader, which does not escape them."""
+    first, _, last = re.sub(r'[<>&"]', "", name).strip().rpartition(" ")
+    return first, last

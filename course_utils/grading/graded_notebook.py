@@ -4,84 +4,101 @@ import json
 import re
 import textwrap
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from course_utils.course.notebook import Cell, Notebook
+from course_utils.course.output import save
 from course_utils.grading.grade import Graded
 from course_utils.pages import markup
-from course_utils.submissions.reading import clean
+from course_utils.submissions.notebook_file import clean, saved_output
+from course_utils.submissions.repair import OwnCell
 
 Stored = dict[str, Any]
 
 
-def write(folder: Path, notebook: Notebook, graded: Graded) -> None:
-    result, work = graded.result, graded.work
+def write(folder: Path, notebook: Notebook, graded: Graded, room: int) -> None:
+    """Write the notebook. Of what a student's cell had printed, `room` characters are kept."""
+    result = graded.result
     own: dict[str, list[Stored]] = defaultdict(list)
-    for index, cell in enumerate(work.cells):
-        if not cell.answers and cell.source.strip():
-            output = graded.outputs.get(index, "")
-            text = cell.source if cell.is_code else _inert(cell.source, graded)
-            own[cell.after].append(
-                _new(f"student-{index}", text, cell.is_code) | _printed(output, cell.is_code)
-            )
+    for index, cell in enumerate(graded.work.cells):
+        if not cell.question and cell.source.strip() and cell.source not in result.answers.values():
+            own[cell.after].append(_own(f"student-{index}", cell, graded, room))
 
-    notes = [result.unreadable] * bool(result.unreadable) + result.flags + result.repairs
-    cells = [
-        _new(
-            "grader-notes",
-            "**From the grader**\n\n" + _inert("\n".join(f"- {n}" for n in notes), graded),
-        )
-    ] * bool(notes)
+    cells: list[Stored | str] = []
+    if notes := list(
+        filter(None, [result.unreadable, *result.flags, *result.denials, *result.repairs])
+    ):
+        listed = _inert("\n".join(f"- {note}" for note in notes), graded)
+        cells.append(_markdown("grader-notes", f"**From the grader**\n\n{listed}"))
     cells += own[""]
-    for source in notebook.cells:
-        cells.append(source.stored | _filled(source, graded))
-        if source.role == "written":
+    for source, unchanged in zip(notebook.cells, _as_json(notebook), strict=True):
+        changes = _filled(source, graded)
+        cells.append(source.stored | changes if changes else unchanged)
+        if source.is_task and (answer := result.answers.get(source.name)):
+            cells.append(_markdown(f"answer-{len(cells)}", _inert(answer, graded)))
+        if output := result.outputs.get(source.name):
+            saved = f"**Output, as the student saved it**\n\n{_inert(output, graded)}"
+            cells.append(_markdown(f"output-{len(cells)}", saved))
+        if source.role == "written" and not source.is_task:
             guide = re.sub(r"(?m)^.*(BEGIN|END) MARK SCHEME.*\n?", "", source.source)
             guide = f"```python\n{guide}\n```" if source.is_code else guide
-            cells.append(_new(f"guide-{len(cells)}", f"**Model answer and rubric**\n\n{guide}"))
+            cells.append(
+                _markdown(f"guide-{len(cells)}", f"**Model answer and rubric**\n\n{guide}")
+            )
         cells += own[source.name]
 
-    stored = {"cells": cells, "metadata": notebook.metadata, "nbformat": 4, "nbformat_minor": 5}
-    path = folder / f"{notebook.name}.ipynb"
-    path.unlink(missing_ok=True)  # nbgrader leaves its own output read-only.
-    path.write_text(json.dumps(stored, ensure_ascii=False) + "\n", encoding="utf-8")
+    body = ", ".join(cell if isinstance(cell, str) else _json(cell) for cell in cells)
+    rest = _json({"metadata": notebook.metadata, "nbformat": 4, "nbformat_minor": 5})
+    save(folder / f"{notebook.name}.ipynb", f'{{"cells": [{body}], {rest[1:]}\n'.encode())
+
+
+_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+@cache
+def _as_json(notebook: Notebook) -> list[str]:
+    """Return the source's cells, most of which are the same for every student."""
+    return [_json(cell.stored) for cell in notebook.cells]
 
 
 def _filled(cell: Cell, graded: Graded) -> Stored:
     """Return what differs from the source cell: the student's answer, or a test's outcome."""
-    if cell.role in ("answer", "written"):
-        text = graded.work.answers.get(cell.name) or cell.released
-        shown = [i for i, own in enumerate(graded.work.cells) if cell.name in own.answers]
-        output = "".join(graded.outputs.get(index, "") for index in shown)
-        return {"source": text if cell.is_code else _inert(text, graded)} | _printed(
-            output, cell.is_code
-        )
+    if cell.role in ("answer", "written") and not cell.is_task:
+        text = graded.result.answers.get(cell.name) or cell.released
+        return {"source": text, "outputs": []} if cell.is_code else {"source": _inert(text, graded)}
     if cell.role != "test":
         return {}
     verdict = next((v for v in graded.result.verdicts if v.cell == cell.name), None)
     if verdict and verdict.passed:
-        return _printed(
-            "✓ Passed" + "".join(f", with a right {name}" for name in verdict.lent), True
-        )
+        return _printed("✓ Passed" + "".join(f", with a right {name}" for name in verdict.lent))
     why = "Not run."
     if verdict:  # Formgrader cuts long lines off.
-        why = clean(f"{textwrap.fill(verdict.message)}\n{graded.details[cell.name]}".strip())
+        first, _, rest = verdict.message.partition("\n")
+        why = clean(
+            "\n".join(filter(None, [textwrap.fill(first), rest, graded.details[cell.name]]))
+        )
     error = {"output_type": "error", "ename": "Failed", "evalue": why, "traceback": [why]}
     return {"outputs": [error]}
 
 
+def _own(name: str, cell: OwnCell, graded: Graded, room: int) -> Stored:
+    if not cell.is_code:
+        return _markdown(name, _inert(cell.source, graded))
+    code = {"cell_type": "code", "execution_count": None}
+    return _markdown(name, cell.source) | code | _printed(saved_output(cell.outputs, room)[0])
+
+
 def _inert(markdown: str, graded: Graded) -> str:
     """Return Markdown that is one block of safe HTML. Formgrader would run a student's own HTML."""
-    rendered = markup.to_html(markdown, graded.work.images).strip().replace("\n", "&#10;")
+    rendered = markup.to_html(markdown, graded.pictures).strip().replace("\n", "&#10;")
     return f'<div class="tex2jax_ignore mathjax_ignore">{rendered}</div>'
 
 
-def _new(name: str, source: str, is_code: bool = False) -> Stored:
-    kind = {"cell_type": "code", "execution_count": None} if is_code else {"cell_type": "markdown"}
-    return kind | {"id": name, "metadata": {}, "source": source}
+def _markdown(name: str, source: str) -> Stored:
+    return {"cell_type": "markdown", "id": name, "metadata": {}, "source": source}
 
 
-def _printed(text: str, is_code: bool) -> Stored:
-    stream = {"output_type": "stream", "name": "stdout", "text": text}
-    return {"outputs": [stream] * bool(text)} if is_code else {}
+def _printed(text: str) -> Stored:
+    return {"outputs": [{"output_type": "stream", "name": "stdout", "text": text}] if text else []}

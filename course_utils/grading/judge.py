@@ -6,7 +6,6 @@ import io
 import re
 import traceback
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from types import CodeType
@@ -16,19 +15,47 @@ from course_utils import guard
 from course_utils.checks import CheckFailed
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Cell, Notebook
-from course_utils.course.settings import Grader
+from course_utils.grading.denials import why_denied
 from course_utils.grading.results import Verdict
 from course_utils.grading.session import Functions, Session, cause
-from course_utils.sandbox.process import TimedOut
+from course_utils.sandbox.process import Stopped, TimedOut
 from course_utils.sandbox.wire import Broken
-from course_utils.submissions.repair import Work
+from course_utils.submissions.script import State
 
 
 @dataclass(frozen=True)
-class Outcome:
-    verdict: Verdict
-    detail: str = ""  # For the instructor alone: it may quote a hidden test.
-    hung: bool = False
+class Trial:
+    """One exercise's tests, in one state of the notebook."""
+
+    state: State
+    lent: Functions
+    answer: str  # The student's cell that defines the function, if there is one.
+    failures: dict[str, BaseException | None]  # By test cell.
+    borrowed: dict[str, list[str]]  # The lent functions that each test cell came to call.
+    denials: list[str]
+    points: float
+
+    @property
+    def passed(self) -> bool:
+        return not any(self.failures.values())
+
+    @property
+    def hung(self) -> bool:
+        return any(isinstance(failure, TimedOut) for failure in self.failures.values())
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What counts for one exercise."""
+
+    answer: str
+    verdicts: list[Verdict]
+    details: dict[str, str]  # By test cell, and for the instructor alone: they quote hidden tests.
+    denials: list[str]
+
+
+class _Unanswered(Exception):
+    pass
 
 
 @cache
@@ -45,7 +72,7 @@ def _namespace(notebook: Notebook, *roles: Any) -> dict[str, Any]:
     return namespace
 
 
-def _solutions(notebook: Notebook) -> Functions:
+def solutions(notebook: Notebook) -> Functions:
     """Return the source notebook's own answers. Its setup runs only if one is called."""
     namespace = cache(lambda: _namespace(notebook, "answer"))
     return {
@@ -57,88 +84,85 @@ def _solutions(notebook: Notebook) -> Functions:
 class Judge:
     """Judges one notebook of one student."""
 
-    def __init__(
-        self,
-        notebook: Notebook,
-        course: Sequence[Notebook],
-        work: Work,
-        modules: dict[str, bytes],
-        limits: Grader,
-    ) -> None:
-        self.notebook, self.work = notebook, work
-        self.earlier = {
-            name: function
-            for other in course[: course.index(notebook)]
-            for name, function in _solutions(other).items()
-        }
-        provided = [name for name in _namespace(notebook) if not name.startswith("__")]
-        self.session = Session(notebook, work, modules, limits, provided + notebook.exercises)
+    def __init__(self, notebook: Notebook, session: Session) -> None:
+        self._notebook, self._session, self._script = notebook, session, session.script
+        self._solutions = solutions(notebook)
+        self._counted: dict[str, Trial] = {}
 
-    def run(self) -> list[Outcome]:
-        """Return the outcome of each test cell."""
-        solutions = _solutions(self.notebook)
-        outcomes: list[Outcome] = []
+    def run(self) -> dict[str, Judgement]:
         guard.timed = False
         try:
             with (
                 contextlib.redirect_stdout(io.StringIO()),
                 warnings.catch_warnings(action="ignore"),
             ):
-                for exercise in self.notebook.exercises:
-                    outcomes += self._fairly(exercise, outcomes, solutions)
+                self._setup = _namespace(self._notebook)
+                return {name: self._judge(name) for name in self._notebook.exercises}
         finally:
             guard.timed = True
-            self.session.close()
-        return outcomes
+            self._session.close()
 
-    def _fairly(self, exercise: str, before: list[Outcome], solutions: Functions) -> list[Outcome]:
-        """Test with right versions of the earlier answers that failed, so a mistake costs once.
-
-        Their own tests are over by now, so nothing that is lent can earn their points.
-        """
-        failed = {o.verdict.exercise for o in before if not o.verdict.passed}
-        outcomes = self._test(exercise, {name: solutions[name] for name in sorted(failed)})
-        used = {name for outcome in outcomes for name in outcome.verdict.lent}
-        endless = any(o.hung for o in outcomes + [o for o in before if o.verdict.exercise in used])
-        if not used or endless or all(outcome.verdict.passed for outcome in outcomes):
-            return outcomes
-        # The function may be right with the student's own helper, wrong as that is by itself.
-        attempts = outcomes, self._test(exercise, {})
-        return max(
-            attempts, key=lambda each: sum(o.verdict.points * o.verdict.passed for o in each)
+    def _judge(self, exercise: str) -> Judgement:
+        """Try the answer in each state until it passes. The best result counts."""
+        trials = []
+        for state in self._script.states(exercise):
+            trials.append(self._fairly(exercise, state))
+            if trials[-1].passed:
+                break
+        # Of equal ones, the student is told about the one that they saw at their check.
+        self._counted[exercise] = best = max(
+            trials, key=lambda t: (t.points, bool(t.answer), not t.state.forgiving, t.state.whole)
         )
+        cells = self._notebook.tests(exercise)
+        verdicts = [self._verdict(cell, best) for cell in cells]
+        details = {cell.name: _detail(cell, best.failures[cell.name]) for cell in cells}
+        denials = [] if best.passed else [f"{exercise} {why}." for why in best.denials]
+        return Judgement(best.answer, verdicts, details, denials)
 
-    def _test(self, exercise: str, lent: Functions) -> list[Outcome]:
-        cells = self.notebook.tests(exercise)
-        outcomes: dict[str, Outcome] = {}
+    def _fairly(self, exercise: str, state: State) -> Trial:
+        """Test with right versions of earlier answers that failed, or have been changed since.
+
+        So a mistake costs once. Their own tests are over, so nothing lent can earn their points.
+        """
+        lent = {
+            name: self._solutions[name]
+            for name, trial in sorted(self._counted.items())
+            if not trial.passed or self._script.needed([name], state.end) != trial.state.needed
+        }
+        trial = self._try(exercise, state, lent)
+        used = [self._counted[name] for names in trial.borrowed.values() for name in names]
+        if trial.passed or not used or any(each.hung for each in [trial, *used]):
+            return trial
+        # The function may be right with the student's own helper, wrong as that is by itself.
+        return max(trial, self._try(exercise, state, {}), key=lambda each: each.points)
+
+    def _try(self, exercise: str, state: State, lent: Functions) -> Trial:
+        cells = self._notebook.tests(exercise)
+        if not self._script.may_answer(exercise, state):
+            return Trial(state, lent, "", {c.name: _Unanswered() for c in cells}, {}, [], 0)
+        failures: dict[str, BaseException | None] = {}
+        borrowed, denials, hung = {}, [], None
         # The visible check tries everything at once, so it goes last: an endless loop on an edge
         # case then leaves the ordinary cases their points.
         for cell in sorted(cells, key=lambda cell: not cell.is_hidden):
-            if hung := next((outcome for outcome in outcomes.values() if outcome.hung), None):
-                verdict = replace(
-                    hung.verdict, cell=cell.name, tested=cell.tested, points=cell.points
-                )
-                outcomes[cell.name] = replace(hung, verdict=verdict)
-                continue
-            outcome = self._run(cell, lent)
-            if not cell.is_hidden and outcome.verdict.mistake and not outcome.hung:
-                # The student reads this, so it comes from a process that saw no hidden input.
-                self.session.close()
-                outcome = self._run(cell, lent)
-                self.session.close()  # Whatever it did to the process must not cost the next one.
-            outcomes[cell.name] = outcome
-        return [outcomes[cell.name] for cell in cells]
+            failures[cell.name] = failure = hung or self._test(cell, state, lent)
+            borrowed[cell.name] = sorted(self._session.borrowed)
+            denials += self._denials(state, failure) if failure else []
+            hung = failure if isinstance(failure, TimedOut) else None
+        points = sum(cell.points for cell in cells if not failures[cell.name])
+        answer = self._script.definition(exercise, state)
+        return Trial(state, lent, answer, failures, borrowed, list(dict.fromkeys(denials)), points)
 
-    def _run(self, cell: Cell, lent: Functions) -> Outcome:
-        namespace = _namespace(self.notebook)
-        namespace |= {name: self.session.proxy(name) for name in self.notebook.exercises}
-        failure: BaseException | None = None
+    def _test(self, cell: Cell, state: State, lent: Functions) -> BaseException | None:
+        """Run one test cell, and return why it failed."""
+        session = self._session
         try:
-            self.session.begin(lent, self.earlier)
-            exec(_compiled(cell.source), namespace)
+            session.begin(cell.exercise, state, lent)
+            answers = {name: session.proxy(name) for name in self._notebook.exercises}
+            exec(_compiled(cell.source), self._setup | answers)
         except Broken as error:
-            failure = error
-            self.session.close()
+            session.close()
+            return error
         except CourseError:
             raise
         except Exception as error:
@@ -147,56 +171,90 @@ class Judge:
                     f"The test {cell.name} cannot run: {error}. A test sees only the setup cell, "
                     "the exercises and its own imports."
                 ) from None
-            failure = error
+            return error
+        return None
 
+    def _denials(self, state: State, failure: BaseException) -> list[str]:
+        """Say which limits and denials may lie behind a failure."""
+        session, code = self._session, "\n".join(self._script.cells)
+        if isinstance(failure, Stopped):
+            return [f"{failure}, which is the grader's limit"]
+        # An answer that raises may lack what any statement left undone, and not just its own.
+        places = state.run if hasattr(failure, "student_origin") else state.needed
+        errors = [session.errors[place] for place in places if place in session.errors]
+        found = [
+            why_denied(error, code) for error in [f"{type(failure).__name__}: {failure}", *errors]
+        ]
+        found += [
+            f"may need a statement that {session.stopped[p]}"
+            for p in places
+            if p in session.stopped
+        ]
+        return list(filter(None, found))
+
+    def _verdict(self, cell: Cell, trial: Trial) -> Verdict:
+        lent = [n for n in trial.borrowed.get(cell.name, []) if not self._counted[n].passed]
+        failure = trial.failures[cell.name]
         verdict = Verdict(
-            cell.name,
-            cell.exercise,
-            cell.tested,
-            cell.points,
-            failure is None,
-            lent=sorted(self.session.borrowed),
+            cell.name, cell.exercise, cell.tested, cell.points, not failure, lent=lent
         )
-        if failure is None:
-            return Outcome(verdict)
-        message = self._message(cell, failure)
+        if not failure:
+            return verdict
+        if isinstance(failure, Broken):
+            message = f"{cell.exercise} {cause(failure)}."
+            return replace(verdict, message=message, mistake=message)
+        if not trial.answer and (isinstance(failure, _Unanswered) or _is_stub(failure)):
+            return replace(verdict, message="Not answered.")
+        if cell.is_hidden:
+            return replace(verdict, message=_without_values(failure))
+        if not (message := self._diagnosis(cell, trial)):
+            return replace(verdict, passed=True)  # As in a kernel, where no hidden test came first.
         # Without the student's own code, equal mistakes have equal words and can be counted.
-        counted = not cell.is_hidden or isinstance(failure, Broken)
-        mistake = re.sub(r" at `.*?` in \S+:.*", ".", message) if counted else ""
-        verdict = replace(
-            verdict, message=message, mistake=mistake * (cell.exercise in self.work.answers)
-        )
-        return Outcome(verdict, _detail(cell, failure), isinstance(failure, TimedOut))
+        mistake = re.sub(r" at `.*?` in \S+:.*", ".", message.partition("\n")[0])
+        return replace(verdict, message=message, mistake=mistake)
 
-    def _message(self, cell: Cell, failure: BaseException) -> str:
-        """Say why a test failed. For a hidden test, no word comes from it or from the student."""
-        name = cell.exercise
-        if name not in self.work.answers and not isinstance(failure, Broken):
-            return "Not answered."
+    def _diagnosis(self, cell: Cell, trial: Trial) -> str:
+        """Run the check again. The student reads this, so its process saw nothing hidden."""
+        session, name = self._session, cell.exercise
+        session.close()
+        session.echo = True
+        try:
+            failure = self._test(cell, trial.state, trial.lent)
+        finally:
+            session.echo = False
+            session.close()  # Whatever it did to the process must not cost the next answer.
+        if failure is None:
+            return ""
+        binding = [p for p in trial.state.needed if name in self._script.statements[p].binds]
+        why = session.errors.get(max(binding, default=-1))
+        if why and (_is_stub(failure) or f"{name} is not defined" in str(failure)):
+            return f"{name} was never defined. {why}"
         if isinstance(failure, Broken):
             return f"{name} {cause(failure)}."
-        if f"{name} is not defined" in str(failure):
-            places = [i for i, own in enumerate(self.work.cells) if name in own.answers]
-            why = "".join(self.session.errors.get(index, "") for index in places)
-            return f"{name} was never defined. {why}".strip()
-        if not cell.is_hidden:
-            if type(failure) is AssertionError and not hasattr(failure, "student_origin"):
-                return str(failure) or "The check's assertion fails."  # An author's own check.
-            text = str(failure) if isinstance(failure, CheckFailed) else guard.describe(failure)
-            return text.removeprefix(f"✗ {name}: ").removeprefix("○ ")
-        if hasattr(failure, "student_origin"):
-            kind = type(failure).__name__
-            return f"It raised {kind if hasattr(builtins, kind) else 'an error'}."
+        if type(failure) is AssertionError and not hasattr(failure, "student_origin"):
+            return str(failure) or "The check's assertion fails."  # An author's own check.
+        text = str(failure) if isinstance(failure, CheckFailed) else guard.describe(failure)
+        return text.removeprefix(f"✗ {name}: ").removeprefix("○ ")
+
+
+def _is_stub(failure: BaseException) -> bool:
+    return isinstance(failure, NotImplementedError) or str(failure).startswith("○")
+
+
+def _without_values(failure: BaseException) -> str:
+    """Say why a hidden test failed, with no word from it or from the student."""
+    if not hasattr(failure, "student_origin"):
         return "It does not do what the docstring asks."
+    kind = type(failure).__name__
+    return f"It raised {kind if hasattr(builtins, kind) else 'an error'}."
 
 
-def _detail(cell: Cell, failure: BaseException) -> str:
-    lines = [
-        n
-        for frame, n in traceback.walk_tb(failure.__traceback__)
-        if frame.f_code.co_filename == "<test>"
-    ]
-    if not cell.is_hidden or not lines or isinstance(failure, Broken):
+def _detail(cell: Cell, failure: BaseException | None) -> str:
+    if not failure or not cell.is_hidden or isinstance(failure, Broken):
+        return ""
+    frames = traceback.walk_tb(failure.__traceback__)
+    lines = [number for frame, number in frames if frame.f_code.co_filename == "<test>"]
+    if not lines:
         return ""
     line = cell.source.split("\n")[lines[-1] - 1].strip()
     return f"Line {lines[-1]}: {line}\n{type(failure).__name__}: {failure}"

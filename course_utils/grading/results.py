@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from course_utils.course.errors import CourseError
+from course_utils.course.output import save
 
 FILE_NAME = "result.json"
 PICTURES = "pictures.json"
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -41,25 +42,28 @@ class NotebookResult:
     changed: list[str] = field(default_factory=list)  # Marked by hand, and answered anew since.
     repairs: list[str] = field(default_factory=list)  # Mended without doubt: for the record.
     flags: list[str] = field(default_factory=list)  # The instructor should look.
-    # Where a limit or a denial cost points. The student's feedback says these too.
+    # Where a limit or a denial may have cost points. The student's feedback says these too.
     denials: list[str] = field(default_factory=list)
+    # By written question, as Markdown: what the code under it showed when the student saved it.
+    outputs: dict[str, str] = field(default_factory=dict)
+    digests: dict[str, str] = field(default_factory=dict)  # Of all that a marker sees of an answer.
+
+    @property
+    def points(self) -> float:
+        return sum(verdict.points for verdict in self.verdicts if verdict.passed)
 
 
 @dataclass(frozen=True)
 class Result:
-    """One student's submission, with digests of its files and of the tests and the grader."""
+    """One student's submission, with digests of its files and of all else that went into it."""
 
     submission: str
     grader: str
     notebooks: list[NotebookResult]
+    format: int = FORMAT
 
     def save(self, folder: Path) -> None:
-        # Written whole or not at all, since its presence is what marks the student as graded.
-        draft = folder / f"{FILE_NAME}.part"
-        draft.write_text(
-            json.dumps({"format": FORMAT} | vars(self), default=vars), encoding="utf-8"
-        )
-        draft.replace(folder / FILE_NAME)
+        save(folder / FILE_NAME, json.dumps(self, default=vars).encode())
 
     @classmethod
     def load(cls, folder: Path) -> "Result | None":
@@ -74,7 +78,10 @@ class Result:
             NotebookResult(**each | {"verdicts": [Verdict(**v) for v in each["verdicts"]]})
             for each in stored["notebooks"]
         ]
-        return cls(stored["submission"], stored["grader"], notebooks)
+        for each in notebooks if stored["format"] == 1 else ():
+            # Whether a changed answer still waits to be confirmed is for the gradebook to say.
+            each.flags = [flag for flag in each.flags if "since it was marked" not in flag]
+        return cls(stored["submission"], stored["grader"], notebooks, stored["format"])
 
 
 def pictures(folder: Path) -> dict[str, Any]:

@@ -1,43 +1,52 @@
 """`optcourse score`: a self-learner's own notebooks against the hidden tests."""
 
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
-from course_utils.grading.grade import grade_folder, own_work_limits
+from course_utils.grading.grade import grade_own
 from course_utils.grading.results import NotebookResult, Verdict
 
 
 def score(folder: Path, course: Course) -> str:
-    """Return the points and diagnoses for `folder`, by the tests of `course`."""
-    if not any(folder.glob("*.[iI][pP][yY][nN][bB]")):
+    """Return the points and diagnoses for `folder`, in each assignment that has been begun."""
+    if not any(folder.glob("*.[iI][pP][yY][nN][bB]")) and not any(folder.glob("*/*.ipynb")):
         raise CourseError(f"There are no notebooks in {folder}. Name the folder that holds yours.")
-    notebooks = [notebook for each in course.select() for notebook in each.notebooks]
-    results = [graded.result for graded in grade_folder(folder, notebooks, own_work_limits())]
+    found = {each: [g.result for g in grade_own(folder, each)] for each in course.select()}
+    begun = [a for a, results in found.items() if any(any(r.answers.values()) for r in results)]
+    present = [a for a, results in found.items() if any(r.file for r in results)]
+    assignments = begun or (present or list(found))[:1]
+    results = [result for each in assignments for result in found[each]]
     lines = [line for result in results for line in _lines(result)]
-    earned = sum(v.points * v.passed for result in results for v in result.verdicts)
-    possible = sum(cell.points for notebook in notebooks for cell in notebook.having("test"))
-    lines.append(f"{earned:g} of {possible:g} automatic points. Written answers are not scored.")
+    tests = [cell for each in assignments for n in each.notebooks for cell in n.having("test")]
+    lines.append(
+        f"{sum(result.points for result in results):g} of {sum(cell.points for cell in tests):g} "
+        "automatic points. Written answers are not scored."
+    )
     if any(result.unreadable for result in results):
         raise CourseError("\n".join([*lines, "Some notebooks could not be read: see above."]))
     return "\n".join(lines)
 
 
 def _points(verdicts: list[Verdict]) -> str:
-    return f"{sum(v.points * v.passed for v in verdicts):g} / {sum(v.points for v in verdicts):g}"
+    return f"{sum(v.points for v in verdicts if v.passed):g} / {sum(v.points for v in verdicts):g}"
 
 
 def _lines(result: NotebookResult) -> Iterator[str]:
     yield f"{result.name}: {result.unreadable or _points(result.verdicts)}"
-    yield from (f"  {flag}" for flag in result.flags)
+    yield from (
+        f"  {flag}" for flag in result.flags + result.denials if "written answers" not in flag
+    )
     for exercise in dict.fromkeys(verdict.exercise for verdict in result.verdicts):
         verdicts = [verdict for verdict in result.verdicts if verdict.exercise == exercise]
         if exercise not in result.answers and not any(verdict.passed for verdict in verdicts):
             yield f"  {exercise:26}not answered"
             continue
         yield f"  {exercise:26}{_points(verdicts)}"
-        yield from (f"      Failed. {v.tested} {v.message}" for v in verdicts if not v.passed)
+        for verdict in (verdict for verdict in verdicts if not verdict.passed):
+            yield textwrap.indent(f"Failed. {verdict.tested} {verdict.message}", " " * 6)
         for name in sorted({name for verdict in verdicts for name in verdict.lent}):
             yield f"      Tested with a right {name}, so that its mistake costs once."
     yield ""

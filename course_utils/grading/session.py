@@ -1,21 +1,24 @@
-"""A student's functions as the judge sees them. The process is replaced when it hangs or dies."""
+"""A student's functions as the judge sees them, in a process that is brought to a given state."""
 
+import inspect
+import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from course_utils.course.notebook import Notebook
 from course_utils.course.settings import Grader
+from course_utils.grading.denials import OUT_OF_TIME, is_borrowed, why_denied
 from course_utils.sandbox.process import Sandbox, Stopped, TimedOut
+from course_utils.sandbox.student_process import BORROWED
 from course_utils.sandbox.wire import Broken
-from course_utils.submissions.repair import OwnCell, Work
+from course_utils.submissions.script import Places, Script, State
 
 Functions = Mapping[str, Callable[..., Any]]
 
-# In times the limit: after this much, only definitions are run, and after twice this, nothing.
-_LOADING_BUDGET = 5
+# In times the limit: after the first, only what answers need is run; after the second, nothing.
+_EXPERIMENTS, _EVERYTHING = 5, 30
 
 
 class TooSlow(BaseException):
@@ -28,43 +31,41 @@ def cause(error: Broken) -> str:
 
 
 class Session:
-    """`outputs` and `errors` are by index into `work.cells`, from the first complete load."""
+    """One notebook's process. It is replaced when it hangs or dies, or has run too far."""
 
     def __init__(
         self,
-        notebook: Notebook,
-        work: Work,
-        modules: dict[str, bytes],
+        script: Script,
+        file: str,
+        files: Mapping[str, bytes],
         limits: Grader,
-        keep: list[str],
+        earlier: Functions,
     ) -> None:
-        self.outputs: dict[int, str] = {}
-        self.errors: dict[int, str] = {}
-        self.stops: list[str] = []
+        self.script = script
+        self.errors: dict[int, str] = {}  # Of the statements that this process has run.
+        self.stopped: dict[int, str] = {}  # Why each of these statements is left out for good.
         self.borrowed: set[str] = set()  # The lent functions that were called since `begin`.
-        setup = OwnCell(True, notebook.having("setup")[0].source, "")
-        self._cells = {i: cell for i, cell in enumerate([setup, *work.cells], -1) if cell.is_code}
-        self._modules, self._limits, self._keep = modules, limits, keep
+        self.echo = False  # Whether to print what the student's functions print.
+        self._start = partial(Sandbox, limits, files, file, list(earlier))
+        self._earlier = {f"earlier.{name}": function for name, function in earlier.items()}
+        self._limits = limits
         self._sandbox: Sandbox | None = None
+        self._state: State | None = None
         self._lent: list[str] = []
-        self._skipped: set[tuple[int, int]] = set()  # (cell, statement); -1 is the whole cell.
-        self._endless: set[str] = set()  # Functions that a stopped statement called.
+        self._signatures: dict[str, inspect.Signature | None] = {}
         self._spent = 0.0
 
-    def begin(self, lent: Functions, earlier: Functions) -> None:
+    def begin(self, exercise: str, state: State, lent: Functions) -> None:
         """Get ready for one test. Calls of the names in `lent` will go to those functions."""
-        sandbox = self._sandbox or self._load()
+        sandbox = self._reach(state)
         self.borrowed = set()
-        sandbox.offered = {f"earlier.{name}": function for name, function in earlier.items()}
-        sandbox.offered |= {name: partial(self._borrow, name, f) for name, f in lent.items()}
+        sandbox.offered = self._earlier | {n: partial(self._borrow, n, f) for n, f in lent.items()}
         sandbox.allow(self._limits.seconds)
-        if list(lent) != self._lent:
-            self._lent = list(lent)
-            sandbox.call("lend", self._lent)
-
-    def _borrow(self, name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        self.borrowed.add(name)
-        return function(*args, **kwargs)
+        self._lend(sandbox, list(lent))
+        if exercise not in self._signatures:
+            self._signatures[exercise] = _signature(sandbox.call("#describe", exercise))
+        if self.echo:
+            sandbox.call("#printed")
 
     def proxy(self, name: str) -> Callable[..., Any]:
         """Return a function that calls the student's function `name`."""
@@ -73,67 +74,108 @@ class Session:
             assert self._sandbox
             arrays = [arg for arg in (*args, *kwargs.values()) if isinstance(arg, np.ndarray)]
             self._sandbox.largest_argument = max((array.size for array in arrays), default=0)
-            return self._sandbox.call(name, *args, **kwargs)
+            try:
+                result = self._sandbox.call(name, *args, **kwargs)
+            except Exception:
+                self._echo()
+                raise
+            self._echo()
+            return result
 
         call.__name__ = name
+        if signature := self._signatures.get(name):
+            vars(call)["__signature__"] = signature
         return call
 
     def close(self) -> None:
         """End the process. The next test starts another."""
         if self._sandbox:
             self._sandbox.close()
-        self._sandbox, self._lent = None, []
+        self._sandbox, self._state, self._lent = None, None, []
 
-    def _load(self) -> Sandbox:
-        """Run the cells, starting again without each statement that hangs or ends the process."""
+    def _echo(self) -> None:
+        if self.echo and self._sandbox:
+            sys.stdout.write(str(self._sandbox.call("#printed")))
+
+    def _borrow(self, name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        self.borrowed.add(name)
+        return function(*args, **kwargs)
+
+    def _lend(self, sandbox: Sandbox, names: list[str]) -> None:
+        if names != self._lent:
+            self._lent = names
+            sandbox.call("#lend", names)
+
+    def _reach(self, state: State) -> Sandbox:
+        """Go on from the present state if that leads there, and else start again."""
         while True:
-            self._sandbox = sandbox = Sandbox(self._limits, self._modules)
-            if all(self._run(sandbox, index, cell) for index, cell in self._cells.items()):
-                return sandbox
-            self.close()
+            if self._sandbox and self._state == state:
+                return self._sandbox
+            if not (self._sandbox and self._state and _leads_to(self._state, state)):
+                self.close()
+                self._sandbox, self.errors = self._start(state.whole), {}
+            done = len(self._state.run) if self._state else 0
+            self._signatures = {}
+            self._sandbox.offered = dict(self._earlier)
+            self._sandbox.allow(self._limits.seconds)
+            self._lend(self._sandbox, [])
+            if self._run_all(self._sandbox, state, state.run[done:]):
+                self._state = state
+            else:
+                self.close()
 
-    def _run(self, sandbox: Sandbox, index: int, cell: OwnCell) -> bool:
-        limits, budget = self._limits, _LOADING_BUDGET * self._limits.seconds
-        current: tuple[int, list[str]] = (-1, [])
-
-        def may_run(statement: int, calls: list[str], is_definition: bool) -> bool:
-            nonlocal current
-            if statement <= current[0]:
-                raise Broken
-            current = (int(statement), [str(name) for name in calls])
-            self._spent += sandbox.used()
-            if self._spent > 2 * budget:
+    def _run_all(self, sandbox: Sandbox, state: State, places: Places) -> bool:
+        """Run statements, unless one loses the process: that one is left out from now on."""
+        ended = -1  # In a kernel an error ends its cell, unless it arises only here.
+        for place in places:
+            statement, cell = self.script.statements[place], self.script.cell_of[place]
+            if self._spent > _EVERYTHING * self._limits.seconds:
                 raise TooSlow
-            sandbox.allow(limits.seconds)
-            affordable = self._spent < budget or (is_definition and not calls)
-            return (
-                affordable
-                and (index, statement) not in self._skipped
-                and not self._endless & set(calls)
-            )
-
-        if (index, -1) in self._skipped:
-            return True
-        sandbox.offered = {"may_run": may_run}
-        try:
-            sandbox.allow(limits.seconds)
-            output, error = sandbox.call(
-                "run_cell", cell.source, cell.original, self._keep, limits.output_characters
-            )
+            if cell == ended or place in self.stopped:
+                continue
+            is_experiment = not statement.is_definition and place not in state.needed
+            if state.whole and is_experiment and self._spent > _EXPERIMENTS * self._limits.seconds:
+                self.errors[place] = OUT_OF_TIME
+                continue
+            if is_borrowed(statement.text):
+                self.errors[place] = f"ImportError: the provided solver {BORROWED}"
+                continue
+            sandbox.allow(self._limits.seconds)
+            try:
+                error = sandbox.call("#run", statement.text, state.forgiving)
+                if not statement.is_definition and place in self.script.own:
+                    sandbox.check_holdings()
+            except (Broken, Exception) as failure:
+                self.stopped[place] = cause(failure if isinstance(failure, Broken) else Broken())
+                self._spent += self._limits.seconds * (1 if isinstance(failure, TimedOut) else 0.1)
+                return False
             self._spent += sandbox.used()
-        except Exception as failure:  # The cell could not even be parsed.
-            output, error = "", type(failure).__name__
-        except Broken as failure:
-            self._skipped.add((index, current[0]))
-            if isinstance(failure, TimedOut):
-                self._endless.update(current[1])
-            self._spent += limits.seconds * (1 if isinstance(failure, TimedOut) else 0.1)
-            self.errors[index] = f"A statement {cause(failure)}, and was left out."
-            self.stops.append(
-                f"A statement at or after {cell.after or 'the top'} {cause(failure)}, and was "
-                "left out."
-            )
-            return False
-        self.outputs.setdefault(index, str(output)[: limits.output_characters + 100])
-        self.errors.setdefault(index, str(error)[:400])
+            if error:
+                self.errors[place] = str(error)[:400]
+                if state.whole and not why_denied(self.errors[place], statement.text):
+                    ended = cell
         return True
+
+
+def _leads_to(now: State, then: State) -> bool:
+    same_rules = (now.whole, now.forgiving) == (then.whole, then.forgiving)
+    return same_rules and then.run[: len(now.run)] == now.run
+
+
+def _signature(described: Any) -> inspect.Signature | None:
+    """Rebuild a signature from the other side's words, which may be anything."""
+    try:
+        return inspect.Signature(
+            [
+                inspect.Parameter(name, kind, default=_default(*default))
+                for name, kind, *default in described
+            ]
+        )
+    except (TypeError, ValueError, LookupError):
+        return None
+
+
+def _default(is_plain: bool | None = None, value: object = None) -> object:
+    if is_plain is None:
+        return inspect.Parameter.empty
+    return value if is_plain and isinstance(value, int | float | str | None) else ...

@@ -1,17 +1,26 @@
-"""Read where every student stands, from the gradebook and the grader's results."""
+"""Where each student stands: the gradebook's marks beside what the grader found. It only reads."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+from nbgrader.api import Gradebook
 
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
+from course_utils.course.notebook import Notebook
 from course_utils.grading import gradebook, lateness
+from course_utils.grading.briefing import Briefing
+from course_utils.grading.gradebook import Recorded
 from course_utils.grading.lateness import Lateness
 from course_utils.grading.results import NotebookResult, Result
 from course_utils.submissions import reading
-from course_utils.submissions.identity import Record
+from course_utils.submissions.identity import identity_in
+
+NOT_GRADED = "Not graded yet."
+NEW_FILES = "The submission has changed since it was graded."
+NEW_TESTS = "The tests or points have changed since it was graded."
+NO_RESULT = "Its results under autograded/ are missing, or do not match the gradebook."
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,7 @@ class Standing:
     lateness: Lateness = Lateness()
     # All that a person should know about the total: flags, denials and marks to confirm.
     notes: tuple[str, ...] = ()
+    stale: bool = False  # It needs attention only because it has to be graded, or graded again.
 
     @property
     def maximum(self) -> float:
@@ -56,65 +66,153 @@ class Standing:
 def read(assignment: Assignment) -> Iterator[Standing]:
     """Yield everyone who has a folder under submitted/ or a submission in the gradebook."""
     with gradebook.opened(assignment.course) as book:
-        recorded = {each.student_id: each for each in book.assignment_submissions(assignment.name)}
-        if not recorded:
+        reader = Reader(book, assignment)
+        if not reader.ledger.students():
             raise CourseError("Nothing has been graded yet. Run `optcourse grade` first.")
-        assess = lateness.policy(assignment)
-        for student in sorted(
-            {*filter(assignment.course.includes, recorded), *assignment.students()}
-        ):
-            yield _standing(book, assignment, student, recorded.get(student), assess)
+        for student in reader.students():
+            yield reader.standing(student, reader.ledger.read(student), reader.result(student))
 
 
-def _standing(book: Any, course: Assignment, student: str, recorded: Any, assess: Any) -> Standing:
-    folder = course.folder("submitted", student)
-    result = Result.load(course.folder("autograded", student)) if recorded else None
-    notebooks = result.notebooks if result else []
-    entries, comments = (
-        gradebook.entries(book, course.name, student),
-        gradebook.comments(book, course.name, student),
-    )
-    changed = {(each.name, cell) for each in notebooks for cell in each.changed}
+class Reader:
+    """Works out the standings in one assignment."""
 
-    def score(key: gradebook.Key) -> float | None:
-        entry = entries.get(key)
-        if not entry or (entry.unresolved and key in changed):
-            return None
-        points = entry.auto if entry.manual is None else entry.manual
-        return None if points is None else points + (entry.extra or 0)
+    def __init__(self, book: Gradebook, assignment: Assignment) -> None:
+        self.assignment, self.briefing = assignment, Briefing.of(assignment)
+        self.ledger = gradebook.Ledger(book, assignment)
+        self._assess = lateness.policy(assignment)
+        self._parts = [
+            (notebook.name, cell, [cell] if cell.role == "written" else notebook.tests(cell.name))
+            for notebook in assignment.notebooks
+            for cell in notebook.having("answer", "written")
+        ]
 
-    marks = []
-    for notebook in course.notebooks:
-        for cell in notebook.having("answer", "written"):
-            written = cell.role == "written"
-            parts = [cell] if written else notebook.tests(cell.name)
-            scores = [score((notebook.name, part.name)) for part in parts]
-            total = None if None in scores else sum(filter(None, scores), 0.0)
-            comment = comments.get((notebook.name, cell.name), "")
-            marks.append(
-                Mark(
-                    notebook.name, cell.name, written, sum(p.points for p in parts), total, comment
-                )
+    def students(self) -> list[str]:
+        recorded = filter(self.assignment.course.includes, self.ledger.students())
+        return sorted({*recorded, *self.assignment.students()})
+
+    def result(self, student: str) -> Result | None:
+        return Result.load(self.assignment.folder("autograded", student))
+
+    def fingerprint(self, student: str, like: Result | None = None) -> str:
+        folder = self.assignment.folder("submitted", student)
+        return reading.fingerprint(folder, self.briefing.limits, bool(like and like.format == 1))
+
+    def standing(
+        self, student: str, recorded: Recorded | None, result: Result | None, fresh: bool = False
+    ) -> Standing:
+        """Return a standing. A `fresh` result has just been made, so it cannot be stale."""
+        folder = self.assignment.folder("submitted", student)
+        assigned = self.briefing.tests
+        found = (
+            [each for each in result.notebooks if each.name in assigned]
+            if recorded and result
+            else []
+        )
+        changed = {(each.name, cell) for each in found for cell in each.changed}
+        to_confirm = [
+            key
+            for key, row in (recorded.scores.items() if recorded else ())
+            if row.unresolved and row.manual is not None and (key in changed or not result)
+        ]
+        marks = list(self._marks(recorded, to_confirm))
+        earned = dict.fromkeys(assigned, 0.0)
+        for mark in marks:
+            earned[mark.notebook] += mark.score or 0
+
+        stale = "" if fresh else self._why_stale(student, recorded, result)
+        # Marks by hand on every cell settle a notebook that could not be read.
+        unsettled = {mark.notebook for mark in marks if mark.score is None}
+        causes = dict.fromkeys(each.unreadable for each in found if each.name in unsettled)
+        notes = [
+            *_grouped(found),
+            *(
+                f"{cell} has changed since it was marked: confirm the mark."
+                for _, cell in to_confirm
+            ),
+        ]
+        return Standing(
+            student,
+            _name(recorded, identity_in(folder, student).name, student),
+            folder,
+            marks,
+            found,
+            stale or " ".join(filter(None, causes)),
+            self._assess(student, recorded.seconds_late if recorded else 0, earned),
+            tuple(notes),
+            bool(stale),
+        )
+
+    def _marks(self, recorded: Recorded | None, to_confirm: list[gradebook.Key]) -> Iterator[Mark]:
+        def score(key: gradebook.Key) -> float | None:
+            if not recorded or not (row := recorded.scores.get(key)) or key in to_confirm:
+                return None
+            points = row.auto if row.manual is None else row.manual
+            return None if points is None else points + (row.extra or 0)
+
+        for notebook, cell, parts in self._parts:
+            scores = [score((notebook, part.name)) for part in parts]
+            comment = recorded and recorded.comments.get((notebook, cell.name))
+            yield Mark(
+                notebook,
+                cell.name,
+                cell.role == "written",
+                sum(part.points for part in parts),
+                None if None in scores else sum(filter(None, scores), 0.0),
+                (comment.manual_comment or "") if comment else "",
             )
 
-    # Marks by hand on every cell settle a notebook that could not be read.
-    unsettled = {mark.notebook for mark in marks if mark.score is None}
-    causes = [each.unreadable for each in notebooks if each.name in unsettled]
-    attention = " ".join(dict.fromkeys(filter(None, causes)))
-    if not recorded:
-        attention = "Not graded yet."
-    elif (
-        result
-        and folder.exists()
-        and result.submission != reading.fingerprint(folder, course.course.limits)
-    ):
-        attention = "The submission has changed since it was graded."
-    if not recorded:
-        return Standing(student, "", folder, marks, [], attention)
-    name = ", ".join(filter(None, [recorded.student.last_name, recorded.student.first_name]))
-    if not name and (record := Record.load(folder)):
-        name = record.identity.name
-    earned = {row.name: row.score for row in recorded.notebooks}
-    late = assess(student, recorded.total_seconds_late, earned)
-    notes = tuple(note for each in notebooks for note in each.flags + each.denials)
-    return Standing(student, name, folder, marks, notebooks, attention, late, notes)
+    def _why_stale(self, student: str, recorded: Recorded | None, result: Result | None) -> str:
+        if not recorded:
+            return NOT_GRADED
+        has_files = self.assignment.folder("submitted", student).exists()
+        if has_files and not result:
+            return NO_RESULT
+        if has_files and result and result.submission != self.fingerprint(student, result):
+            return NEW_FILES
+        found = {each.name: each for each in result.notebooks} if result else {}
+        for notebook in self.assignment.notebooks:
+            row, its = recorded.notebooks.get(notebook.name), found.get(notebook.name)
+            if not row or (result and not its):
+                return NEW_TESTS
+            if (
+                row.tests != self.briefing.tests[notebook.name]
+                if row.tests
+                else _differs(notebook, its)
+            ):
+                return NEW_TESTS
+            # The gradebook may have been restored from a backup.
+            for cell, points in gradebook.auto_scores(notebook, its).items() if its else ():
+                if (
+                    not (score := recorded.scores.get((notebook.name, cell)))
+                    or score.auto != points
+                ):
+                    return NO_RESULT
+        return ""
+
+
+def _differs(notebook: Notebook, result: NotebookResult | None) -> bool:
+    """Say whether the points have changed, which is all that a result of format 1 can show."""
+    tests = {(cell.name, cell.points) for cell in notebook.having("test")}
+    return bool(
+        result and result.verdicts and tests != {(v.cell, v.points) for v in result.verdicts}
+    )
+
+
+def _grouped(notebooks: list[NotebookResult]) -> list[str]:
+    """Return each flag and denial once, with the notebooks that have it."""
+    places: dict[str, list[str]] = {}
+    for each in notebooks:
+        for note in each.flags + each.denials:
+            places.setdefault(note, []).append(each.name)
+    return [
+        note if len(names) == len(notebooks) else f"{', '.join(names)}: {note}"
+        for note, names in places.items()
+    ]
+
+
+def _name(recorded: Recorded | None, in_lms: str, student: str) -> str:
+    """Return the gradebook's name if someone has typed one, and else the LMS's."""
+    first, last = (recorded.first_name or "", recorded.last_name or "") if recorded else ("", "")
+    if (first, last) in [("", ""), gradebook.split_name(in_lms or student)]:
+        return in_lms
+    return ", ".join(filter(None, [last, first]))

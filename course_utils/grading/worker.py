@@ -3,23 +3,22 @@
 import contextlib
 import gc
 import importlib
+import json
 import multiprocessing
 import os
 import signal
 import threading
 from pathlib import Path
 
-from course_utils.course.notebook import Notebook
-from course_utils.course.settings import Grader
-from course_utils.grading.results import NotebookResult
+from course_utils.course.output import save
+from course_utils.grading.briefing import Briefing
+from course_utils.grading.results import PICTURES, NotebookResult
 
-_course: tuple[Notebook, ...]
-_limits: Grader
+_briefings: dict[str, Briefing] = {}  # By assignment.
 
 
-def start(course: tuple[Notebook, ...], limits: Grader) -> None:
-    global _course, _limits
-    _course, _limits = course, limits
+def start(briefings: dict[str, Briefing]) -> None:
+    _briefings.update(briefings)
     # Every core has a process of its own already. One thread also makes sums repeatable.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
     with contextlib.suppress(AttributeError, OSError):  # Linux only.
@@ -39,13 +38,30 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def grade(submitted: Path, autograded: Path) -> list[NotebookResult]:
+def grade(
+    assignment: str, submitted: Path, origins: dict[str, Path], autograded: Path
+) -> list[NotebookResult]:
+    """Grade a student. `origins` says where else they handed in a notebook that has been moved."""
     # Imported here so that the main process, which only names this function, need not load them.
     from course_utils.grading import graded_notebook
     from course_utils.grading.grade import grade_folder
 
-    graded = grade_folder(submitted, _course, _limits)
+    briefing = _briefings[assignment]
+    graded = grade_folder(submitted, briefing)
+    for folder in dict.fromkeys(origins.values()):
+        graded = [
+            there if origins.get(here.result.name) == folder and not here.work.answers else here
+            for here, there in zip(graded, grade_folder(folder, briefing), strict=True)
+        ]
     autograded.mkdir(parents=True, exist_ok=True)
-    for notebook, each in zip(_course, graded, strict=True):
-        graded_notebook.write(autograded, notebook, each)
+    for notebook, each in zip(briefing.notebooks, graded, strict=True):
+        graded_notebook.write(autograded, notebook, each, briefing.limits.output_characters)
+    assigned = {notebook.name for notebook in briefing.notebooks}
+    for path in autograded.glob("*.ipynb"):
+        if path.stem not in assigned:
+            path.unlink()
+    if pictures := {name: picture for each in graded for name, picture in each.pictures.items()}:
+        save(autograded / PICTURES, json.dumps(pictures).encode())
+    else:
+        (autograded / PICTURES).unlink(missing_ok=True)
     return [each.result for each in graded]

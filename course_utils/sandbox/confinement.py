@@ -14,29 +14,28 @@ from pathlib import Path
 import psutil
 
 import course_utils
-from course_utils.course.settings import MB, Grader
 
 # Landlock's system calls have these numbers on every architecture that we accept.
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_FILE, _MAKE_FILE = (
-    1 << 1,
-    1 << 2,
-    1 << 3,
-    1 << 5,
-    1 << 8,
-)
+_WRITE_FILE, _READ_FILE, _READ_DIR = 1 << 1, 1 << 2, 1 << 3
+_MAKE_AND_REMOVE = 1 << 4 | 1 << 5 | 1 << 7 | 1 << 8  # Folders and plain files, but no links.
 _ALL_RIGHTS = (1 << 13) - 1  # Those of the first ABI. The filter below covers what later ones add.
 _PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
 _ALLOW, _ERRNO, _MASKED_EQUAL = 0x7FFF0000, 0x00050000, 7
 
-_SYSTEM = "/lib /lib64 /usr/lib /usr/lib64 /usr/share/fonts /etc/ld.so.cache /dev/urandom"
+# Libraries, and what they read to learn the time zone and how many cores they have.
+_SYSTEM = """
+    /lib /lib64 /usr/lib /usr/lib64 /usr/share/fonts /etc/ld.so.cache /dev/urandom
+    /usr/share/zoneinfo /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu /sys/fs/cgroup
+"""
 
 # What computing needs. Everything else fails, such as socket, execve, fork, kill, chmod and ptrace.
 _CALLS = """
     read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 fsync ftruncate
-    recvfrom sendto poll ppoll select pselect6
+    recvfrom sendto getsockname poll ppoll select pselect6 pipe pipe2 eventfd2 fdatasync flock
+    epoll_create1 epoll_ctl epoll_wait epoll_pwait
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
-    getcwd chdir unlink unlinkat rename renameat renameat2
+    getcwd chdir mkdir mkdirat rmdir umask unlink unlinkat rename renameat renameat2
     brk mmap munmap mremap mprotect madvise futex set_robust_list rseq sched_yield sched_getaffinity
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack alarm setitimer getitimer restart_syscall
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
@@ -48,6 +47,7 @@ def _conditional_calls() -> Iterator[tuple[str, int, int, int]]:
     """Yield (call, argument, mask, value): the call is allowed if argument & mask == value."""
     word = 0xFFFFFFFF
     yield "clone", 0, 0x10000, 0x10000  # CLONE_THREAD: threads, but no processes.
+    yield "socketpair", 1, 0xF, 1  # SOCK_STREAM, for asyncio: such a pair reaches nothing else.
     yield "prlimit64", 2, 2**64 - 1, 0  # Grader can be read, but not set.
     for command in (0, 1, 2, 3, 4, 1030):  # Duplicate, and flags; F_SETOWN could send signals.
         yield "fcntl", 1, word, command
@@ -126,31 +126,36 @@ def readable() -> list[tuple[Path, int]]:
     def around_copies(path: Path) -> Iterator[tuple[Path, int]]:
         # Landlock cannot deny a folder below an allowed one, so allow its siblings one by one.
         if not any(copy.is_relative_to(path) for copy in copies):
-            yield path, _READ_FILE | _READ_DIR * path.is_dir()
+            yield path, _reading(path)
         elif path not in copies:
             yield path, _READ_DIR
             for child in path.iterdir():
                 if not child.is_symlink():
                     yield from around_copies(child)
 
-    # The structured solver would answer an exercise.
-    names = set(course_utils.STUDENT_HALF) - {"structured_qp"}
-    ours = [path for path in package.iterdir() if path.stem in names]
+    ours = [path for path in package.iterdir() if path.stem in course_utils.OPEN_TO_ANSWERS]
     rules = {rule for root in roots for rule in around_copies(root)}
-    return [*rules, *((path, _READ_FILE | _READ_DIR * path.is_dir()) for path in ours)]
+    return [*rules, *((path, _reading(path)) for path in ours)]
 
 
-def confine(scratch: Path, limits: Grader) -> None:
-    """Confine this process for good. It must have one thread, and no open file worth having."""
+def _reading(path: Path) -> int:
+    return _READ_FILE | _READ_DIR if path.is_dir() else _READ_FILE
+
+
+def confine(scratch: Path, memory: int, file_size: int) -> None:
+    """Confine this process for good. It must have one thread, and no open file worth having.
+
+    It may grow by `memory` bytes, and write files of up to `file_size` bytes below `scratch`.
+    """
     import resource  # Unix only.
 
     libc = _libc()
     _checked(libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0))
     _checked(libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
     for kind, limit in [
-        (resource.RLIMIT_AS, psutil.Process().memory_info().vms + int(limits.memory_mb * MB)),
-        (resource.RLIMIT_FSIZE, int(limits.written_mb * MB)),
-        (resource.RLIMIT_NOFILE, 32),
+        (resource.RLIMIT_AS, psutil.Process().memory_info().vms + memory),
+        (resource.RLIMIT_FSIZE, file_size),
+        (resource.RLIMIT_NOFILE, 256),
         (resource.RLIMIT_CORE, 0),
     ]:
         resource.setrlimit(kind, (limit, limit))
@@ -159,7 +164,8 @@ def confine(scratch: Path, limits: Grader) -> None:
     for path, rights in [
         *readable(),
         (Path(os.devnull), _READ_FILE | _WRITE_FILE),
-        (scratch, _READ_FILE | _READ_DIR | _WRITE_FILE | _MAKE_FILE | _REMOVE_FILE),
+        (scratch, _READ_FILE | _READ_DIR | _WRITE_FILE | _MAKE_AND_REMOVE),
+        (Path("/proc/self"), _READ_FILE | _READ_DIR),
     ]:
         handle = os.open(path, os.O_PATH)
         _checked(libc.syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, handle), 0))

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,12 +16,12 @@ from typing import Any
 import psutil
 
 from course_utils.course.errors import CourseError
-from course_utils.course.settings import MB, Grader, values
+from course_utils.course.settings import MB, Grader
 from course_utils.sandbox import student_process
 from course_utils.sandbox.wire import Broken, Peer
 
 _TICK = 0.05
-_MAX_FILES = 200
+_MAX_FILES = 5000
 _PATIENCE = 15  # Times the limit: how long a process may wait for a core before it counts as hung.
 _STARTUP_SECONDS = 60.0
 # Of the instructor's environment, only what finds and sets up the libraries.
@@ -78,10 +78,32 @@ def _launch(connection: socket.socket, limits: Grader) -> int:
     raise CourseError("The process that runs students' code has failed. Run the command again.")
 
 
-class Sandbox(Peer):
-    """One student process, with a scratch folder that holds the student's own modules."""
+def _lay_out(root: Path, files: Mapping[str, bytes], notebook: str) -> list[str]:
+    """Write the files, and return the notebook's folder and then the others that hold modules."""
+    for folder in {(root / name).parent for name in [notebook, *files]}:
+        folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (root / name).write_bytes(content)
+    # Two uploads may have put a notebook and its module into different folders.
+    modules = sorted((name for name in files if name.endswith(".py")), key=lambda n: n.count("/"))
+    return list(dict.fromkeys(str((root / name).parent) for name in [notebook, *modules]))
 
-    def __init__(self, limits: Grader, modules: dict[str, bytes]) -> None:
+
+class Sandbox(Peer):
+    """One student process, in a scratch copy of the submitted folder.
+
+    It works beside the file `notebook`. `earlier` asks the judge for the functions in `lendable`:
+    at once or, with `own_first`, only where the student has not saved one.
+    """
+
+    def __init__(
+        self,
+        limits: Grader,
+        files: Mapping[str, bytes],
+        notebook: str,
+        lendable: Sequence[str],
+        own_first: bool,
+    ) -> None:
         ours, self._theirs = socket.socketpair()
         super().__init__(ours)
         ours.settimeout(_TICK)
@@ -89,15 +111,22 @@ class Sandbox(Peer):
         self.largest_argument = 0
         self._process = psutil.Process(_launch(self._theirs, limits))
         self._scratch = tempfile.TemporaryDirectory(prefix="optcourse-", ignore_cleanup_errors=True)
-        for name, content in modules.items():
-            (path := Path(self._scratch.name, name)).parent.mkdir(exist_ok=True)
-            path.write_bytes(content)
         self._memory_before = float("inf")
-        self._given_bytes = sum(entry.stat().st_size for entry in os.scandir(self._scratch.name))
+        self._given = len(files), sum(map(len, files.values()))
+        # Twice the limit, so that what the cells hold still leaves a test its own share.
+        bounds = [int(2 * limits.memory_mb * MB), int(limits.written_mb * MB)]
         try:
+            folders = _lay_out(Path(self._scratch.name, "work"), files, notebook)
             self.allow(_STARTUP_SECONDS)
             with self._theirs:  # Kept open until now, since on some systems it is collected late.
-                self.call("prepare", self._scratch.name, values(limits))
+                self.call(
+                    "#prepare",
+                    self._scratch.name,
+                    folders,
+                    None if limits.unconfined else bounds,
+                    list(lendable),
+                    own_first,
+                )
         except (Exception, Broken) as error:
             self.close()
             raise CourseError(f"A process for students' code did not start: {error!r}") from None
@@ -133,19 +162,33 @@ class Sandbox(Peer):
             self._started = self._computed()
         try:
             self._asleep += interval * (waited and self._process.status() == psutil.STATUS_SLEEPING)
-            memory = self._process.memory_info().rss - self._memory_before
         except psutil.Error:
             raise Broken from None
         if self.used() > self._seconds or self._elapsed > _PATIENCE * self._seconds:
             raise TimedOut(f"was still running after {self._seconds:g} s")
-        if memory > self.limits.memory_mb * MB:
-            raise Stopped(f"used more than {self.limits.memory_mb:g} MB of memory")
-        with contextlib.suppress(OSError):  # A file may vanish meanwhile.
-            sizes = [entry.stat().st_size for entry in os.scandir(self._scratch.name)]
-            if (
-                len(sizes) > _MAX_FILES
-                or sum(sizes) - self._given_bytes > self.limits.written_mb * MB
-            ):
+        self._check_files()
+        self._check_memory(2 * self.limits.memory_mb)
+
+    def check_holdings(self) -> None:
+        """Stop a process that keeps too much, whether or not a tick has seen it."""
+        self._check_files()
+        self._check_memory(self.limits.memory_mb)
+
+    def _check_memory(self, megabytes: float) -> None:
+        try:
+            if self._process.memory_info().rss - self._memory_before > megabytes * MB:
+                raise Stopped(f"used more than {self.limits.memory_mb:g} MB of memory")
+        except psutil.Error:
+            raise Broken from None
+
+    def _check_files(self) -> None:
+        count, size = (-amount for amount in self._given)
+        for parent, folders, names in os.walk(self._scratch.name):
+            count += len(folders) + len(names)
+            for name in names:
+                with contextlib.suppress(OSError):  # A file may vanish meanwhile.
+                    size += Path(parent, name).stat().st_size
+            if count > _MAX_FILES or size > self.limits.written_mb * MB:
                 raise Stopped(
                     f"wrote more than {self.limits.written_mb:g} MB or {_MAX_FILES} files"
                 )

@@ -3,20 +3,21 @@
 Each is forked from a template that starts as a bare interpreter, so it inherits no secret.
 """
 
-import ast
+import builtins
 import contextlib
 import gc
 import importlib
+import inspect
 import io
 import os
 import random
-import re
 import signal
 import socket
 import sys
+import threading
 import types
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,12 +27,12 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.pylabtools import import_pylab
 from traitlets.config import Config
 
-from course_utils import STUDENT_HALF, earlier, guard
-from course_utils.course.settings import Grader
+from course_utils import OPEN_TO_ANSWERS, earlier, guard
 from course_utils.sandbox import confinement
 from course_utils.sandbox.wire import Broken, Peer
 
 BORROWED = "is not available to graded code"
+_PRINTED = 2000  # Characters that are kept of what one call or statement prints.
 _SKIPPED_MAGICS = "pip conda mamba micromamba uv timeit matplotlib sx system bash sh script"
 _PRELOADED = """
     cvxopt.solvers cvxopt.coneprog cvxopt.misc matplotlib.pyplot numpy.random scipy.special
@@ -39,20 +40,15 @@ _PRELOADED = """
 """
 
 
-class _Output(io.StringIO):
-    """Keeps the start of what is printed, and counts the rest."""
+class _Output(io.TextIOBase):
+    """Keeps the start of what is printed."""
 
-    def __init__(self, limit: int) -> None:
-        super().__init__()
-        self.room = limit
+    encoding = "utf-8"
+    text = ""
 
     def write(self, text: str) -> int:
-        super().write(text[: max(self.room, 0)])
-        self.room -= len(text)
+        self.text += text[: _PRINTED - len(self.text)]
         return len(text)
-
-    def text(self) -> str:
-        return self.getvalue() + f"\n[{-self.room} more characters were cut]\n" * (self.room < 0)
 
 
 class _StudentHalfOnly:
@@ -61,7 +57,7 @@ class _StudentHalfOnly:
     @staticmethod
     def find_spec(name: str, *_: Any) -> None:
         package, part, *_rest = [*name.split("."), ""]
-        if package == "course_utils" and (part not in STUDENT_HALF or part == "structured_qp"):
+        if package == "course_utils" and part not in OPEN_TO_ANSWERS:
             raise ImportError(f"{name} {BORROWED}")
 
 
@@ -81,132 +77,143 @@ def _shell() -> InteractiveShell:
     return shell
 
 
-def _python(cell: str) -> str:
-    """Return a cell with IPython's own syntax translated. That is slow, and seldom needed."""
-    # These run their body as one statement, and only watch it.
-    cell = re.sub(r"\A\s*%%(time|capture|prun)\b.*", "", cell)
-    try:
-        ast.parse(cell)
-    except (SyntaxError, ValueError):
-        return _shell().transform_cell(cell)
-    return cell
-
-
-def _one_by_one(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """Split `import a, b`, so that a library that is missing here does not cost the next one."""
-    for statement in statements:
-        if isinstance(statement, ast.Import):
-            yield from (ast.copy_location(ast.Import([n]), statement) for n in statement.names)
-        else:
-            yield statement
+def _is_code(value: object) -> bool:
+    return callable(value) or isinstance(value, types.ModuleType)
 
 
 class Student(Peer):
-    """Serves the judge: `prepare`, `run_cell` for each cell, then calls of the exercises."""
+    """Serves the judge: `prepare`, then statements to `run` and calls of the exercises."""
 
     reported = BaseException
     is_judge = False
 
     def __init__(self, connection: socket.socket) -> None:
         super().__init__(connection)
-        self.offered = {job.__name__: job for job in (self.prepare, self.run_cell, self.lend)}
-        self.namespace = _shell().user_ns
-        self.kept: dict[str, Any] = {}
-        self.lent: dict[str, Any] = {}
+        jobs = (self.prepare, self.run, self.lend, self.describe, self.printed)
+        self.offered = {f"#{job.__name__}": job for job in jobs}
+        self._namespace = _shell().user_ns
+        self._output = sys.stdout = sys.stderr = _Output()
+        self._own: dict[str, Any] = {}  # What was put aside for the functions that are lent.
+        self._turn = threading.Lock()
 
     def resolve(self, name: str, args: list[Any]) -> Callable[..., Any]:
-        if name not in self.offered and name not in self.namespace:
+        if name not in self.offered and name not in self._namespace:
             raise NameError(f"{name} is not defined")
-        function = self.offered.get(name) or self.namespace[name]
+        return self.offered.get(name) or self._namespace[name]
 
-        def quietly(*args: Any, **kwargs: Any) -> Any:
-            # A cell may have turned warnings into errors, and a warning costs no points.
-            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-                return function(*args, **kwargs)
+    def perform(self, function: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
+        # The function's threads take turns to call the judge, and the answer waits for its turn.
+        outer, self._turn = self._turn, threading.Lock()
+        try:
+            return function(*args, **kwargs)
+        finally:
+            with self._own_turn():
+                self._turn = outer
 
-        return quietly
+    def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        with self._own_turn():
+            return super().call(name, *args, **kwargs)
 
-    def prepare(self, scratch: str, settings: dict[str, Any]) -> None:
-        os.chdir(scratch)
+    def _own_turn(self) -> contextlib.ExitStack:
+        while True:
+            with contextlib.ExitStack() as held:
+                held.enter_context(turn := self._turn)
+                if turn is self._turn:
+                    return held.pop_all()
+
+    def prepare(
+        self,
+        scratch: str,
+        folders: list[str],
+        bounds: list[int] | None,
+        lendable: list[str],
+        own_first: bool,
+    ) -> None:
+        """Go to the first of `folders`, import from all, and stay within any `bounds`."""
+        os.chdir(folders[0])
         os.environ.update(HOME=scratch, TMPDIR=scratch, MPLBACKEND="agg")
-        sys.path.append(scratch)  # Last, so that a stray numpy.py hides nothing.
+        # As in a kernel: after the standard library, and before the installed packages.
+        installed = next((i for i, path in enumerate(sys.path) if path.endswith("-packages")), 0)
+        sys.path.insert(installed, "")
+        sys.path += folders[1:]
         sys.dont_write_bytecode = True
         sys.meta_path.insert(0, _StudentHalfOnly)
         guard.timed = False
-        # No notebook's marks depend on another's, so the judge supplies the earlier answers.
-        earlier.load = lambda name: self.remote(f"earlier.{name}")
+        self._supply_earlier(lendable, own_first)
         # The same submission must get the same score, even if it draws random numbers.
         random.seed(0)
         np.random.seed(0)
         vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
-        if not (limits := Grader(**settings)).unconfined:
-            confinement.confine(Path(scratch), limits)
+        if bounds:
+            confinement.confine(Path(scratch), *bounds)
 
-    def run_cell(self, source: str, original: str, keep: list[str], room: int) -> tuple[str, str]:
-        """Run a cell's statements one by one, and return its output and its first error.
+    def _supply_earlier(self, lendable: list[str], own_first: bool) -> None:
+        """No notebook's marks depend on another's, so the judge can supply an earlier answer."""
+        saved = earlier.load
 
-        The course's experiments are not run, so a statement may fail for want of their variables.
-        That must not cost the definitions after it.
-        """
-        shell, output, errors = _shell(), _Output(room), []
-        filename = shell.compile.cache(code := _python(source), len(self.kept))
+        @cache
+        def load(name: str) -> Callable[..., Any]:
+            if name not in lendable:
+                return saved(name)
+            if own_first:
+                with contextlib.suppress(guard.NotStarted):
+                    return saved(name)
+            return self.remote(f"earlier.{name}")
+
+        vars(earlier).update(load=load, GRADING=True)
+
+    def run(self, statement: str, forgiving: bool) -> str:
+        """Run a statement, and return its error or nothing."""
+        shell = _shell()
+        before = vars(builtins) | self._namespace if forgiving else {}
+        name = shell.compile.cache(statement)  # So that a traceback can quote it.
         try:
-            statements = [*_one_by_one(ast.parse(code, filename).body)]
-        except (SyntaxError, ValueError) as error:
-            return "", f"{type(error).__name__}: {error}".replace(f"{filename}, ", "")
-        provided = set(map(ast.dump, _one_by_one(ast.parse(_python(original)).body)))
-        for index, statement in enumerate(statements):
-            if original and ast.dump(statement) in provided:
-                continue
-            if not self.call(
-                "may_run",
-                index,
-                self._own_calls(statement),
-                isinstance(statement, earlier.DEFINITIONS),
-            ):
-                continue
-            try:
-                with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
-                    exec(
-                        shell.compile(ast.Module([statement], []), filename, "exec"), self.namespace
-                    )
-            except Broken:
-                raise
-            except BaseException as error:
-                errors.append(f"{type(error).__name__}: {str(error)[:300]}")
-        self._keep(keep)
-        if solvers := sys.modules.get("cvxopt.solvers"):  # An experiment may have loosened them.
-            solvers.options.clear()
-            solvers.options["show_progress"] = False
-        return output.text(), next(iter(errors), "")
-
-    def _own_calls(self, statement: ast.stmt) -> list[str]:
-        """Return the student's functions that a statement calls by name."""
-        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            return []
-        calls = [node.func for node in ast.walk(statement) if isinstance(node, ast.Call)]
-        names = {function.id for function in calls if isinstance(function, ast.Name)}
-        return [n for n in names if getattr(self.namespace.get(n), "__module__", "") == "__main__"]
-
-    def _keep(self, names: list[str]) -> None:
-        """Undo a slip such as `lp_norm = lp_norm(w, 2)`, which turns a function into data."""
-        for name in names:
-            value = self.namespace.get(name)
-            if callable(value) or isinstance(value, types.ModuleType):
-                self.kept[name] = value
-            elif name in self.kept:
-                self.namespace[name] = self.kept[name]
+            exec(shell.compile(statement, name, "exec"), self._namespace)
+        except Broken:
+            raise
+        except BaseException as error:
+            return f"{type(error).__name__}: {str(error)[:300]}".replace(f"{name}, ", "")
+        finally:
+            for name, value in before.items():
+                if _is_code(value) and not _is_code(self._namespace.get(name, value)):
+                    self._namespace[name] = value
+        return ""
 
     def lend(self, names: list[str]) -> None:
         """Send calls of these functions to the judge, and give back the student's own others."""
-        self.namespace.update(self.lent)
-        self.lent = {}
+        for name, value in self._own.items():
+            self._namespace[name] = value
+        self._own = {}
         for name in names:
-            own = self.namespace.get(name)
-            aliases = [alias for alias, value in self.namespace.items() if own and value is own]
+            own = self._namespace.get(name)
+            aliases = [k for k, value in self._namespace.items() if callable(own) and value is own]
             for alias in {name, *aliases}:
-                self.lent[alias] = own
-                self.namespace[alias] = self.remote(name)
+                self._own[alias] = own
+                self._namespace[alias] = self.remote(name)
+
+    def describe(self, name: str) -> list[Any] | None:
+        """Get ready for the tests of a function, and return its parameters if they are known."""
+        # A cell may have turned warnings into errors, and a warning costs no points.
+        warnings.simplefilter("ignore")
+        np.seterr(all="ignore")
+        try:
+            parameters = inspect.signature(self._namespace[name]).parameters.values()
+        except (KeyError, TypeError, ValueError):
+            return None
+        return [[p.name, int(p.kind), *_default(p)] for p in parameters]
+
+    def printed(self) -> str:
+        """Return what has been printed since this was last asked."""
+        text, self._output.text = self._output.text, ""
+        return text
+
+
+def _default(parameter: inspect.Parameter) -> list[Any]:
+    """Return nothing, or whether the default is a plain value, and that value."""
+    if parameter.default is parameter.empty:
+        return []
+    is_plain = isinstance(parameter.default, int | float | str | None)
+    return [is_plain, parameter.default if is_plain else None]
 
 
 def serve(connection: socket.socket) -> None:
@@ -215,7 +222,6 @@ def serve(connection: socket.socket) -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in range(3):
         os.dup2(nowhere, standard)
-    sys.stdout = sys.stderr = _Output(0)
     try:
         Student(connection).listen((), {})
     finally:
@@ -228,7 +234,7 @@ def fork_on_request(handle: int) -> None:
     for module in _PRELOADED.split():
         with contextlib.suppress(ImportError):  # CVXOPT is only needed for one notebook.
             importlib.import_module(module)
-    _python("%pwd")
+    _shell()
     confinement.readable()
     confinement.system_call_filter()
     gc.freeze()  # Else each copy's first collection would touch, and so duplicate, every page.

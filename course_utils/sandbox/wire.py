@@ -6,9 +6,11 @@ as `np.sign`, crosses by name, which saves a long run its thousands of round tri
 """
 
 import builtins
+import importlib
 import re
 import socket
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import msgpack
@@ -20,9 +22,18 @@ from course_utils import guard
 MAX_MESSAGE = 8 * 2**20
 _TAG = b"tag"
 _UFUNCS = {value: name for name, value in vars(np).items() if isinstance(value, np.ufunc)}
-_DTYPES = [np.dtype(order + code) for code in "?bBhHiIqQlLefdgFD" for order in "<>"]
+_DTYPES = [np.dtype(order + code) for code in "?bBhHiIqQlLefdgFDG" for order in "<>"]
 _CODES = {dtype: code for code, dtype in enumerate(_DTYPES)}
-_PLAIN: tuple[type[Any], ...] = (float, str, list, dict)
+_PLAIN: tuple[type[Any], ...] = (float, str, bytes, list, dict)
+_COLLECTIONS = {kind.__name__: kind for kind in (tuple, set, frozenset)}
+# Values that their class builds from these attributes.
+_RECORDS = {
+    complex: ("real", "imag"),
+    range: ("start", "stop", "step"),
+    slice: ("start", "stop", "step"),
+    Fraction: ("numerator", "denominator"),
+}
+_ERRORS = (ArithmeticError, LookupError, ValueError, TypeError, RuntimeError, OSError)
 
 
 class Broken(BaseException):
@@ -84,11 +95,15 @@ class Peer:
                 case _:
                     raise Broken
 
+    def perform(self, function: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
+        """Call a function for the other side."""
+        return function(*args, **kwargs)
+
     def _serve(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> None:
         arrays = _arrays(args, kwargs)
         before = [(key, array, array.shape, array.tobytes()) for key, array in arrays.items()]
         try:
-            result = self.resolve(name, list(arrays.values()))(*args, **kwargs)
+            result = self.perform(self.resolve(name, list(arrays.values())), args, kwargs)
             changed = {
                 key: array
                 for key, array, shape, data in before
@@ -106,8 +121,7 @@ class Peer:
         if error is None or (kind, message) != (type(error).__name__, str(error)[:1000]):
             base = getattr(builtins, kind, None)
             # Not every class will do: StopIteration could end a test's loop as if it had passed.
-            known = (ArithmeticError, LookupError, ValueError, TypeError, RuntimeError, OSError)
-            if not (isinstance(base, type) and issubclass(base, known)) or "Unicode" in kind:
+            if not (isinstance(base, type) and issubclass(base, _ERRORS)) or "Unicode" in kind:
                 base = Exception
             error = type(_identifier(kind), (base,), {})(message)
         error.student_origin = origin
@@ -131,7 +145,7 @@ class Peer:
                 raise Broken
         try:
             return msgpack.unpackb(data[4:], object_hook=self._decode, strict_map_key=False)
-        except (ValueError, TypeError, OverflowError, LookupError):
+        except (ValueError, TypeError, ArithmeticError, LookupError):
             raise Broken from None
 
     def _patiently(self, operation: Callable[[Any], Any], argument: Any) -> Any:
@@ -152,8 +166,13 @@ class Peer:
             return {_TAG: ["array", _CODES[value.dtype], [*value.shape], data]}
         if isinstance(value, np.generic) and value.dtype in _CODES:
             return {_TAG: ["scalar", _CODES[value.dtype], value.tobytes()]}
-        if isinstance(value, tuple):
-            return {_TAG: ["tuple", list(value)]}
+        for name, collection in _COLLECTIONS.items():
+            if isinstance(value, collection):
+                return {_TAG: ["collection", name, list(value)]}
+        if fields := _RECORDS.get(type(value)):
+            return {_TAG: ["record", type(value).__name__, [getattr(value, f) for f in fields]]}
+        if type(value).__module__ == "cvxopt.base" and type(value).__name__ == "matrix":
+            return {_TAG: ["matrix", np.array(value)]}
         if isinstance(value, OptimizeResult):
             return {_TAG: ["result", dict(value)]}
         if isinstance(value, int):  # Too long for 64 bits, or of a subclass.
@@ -177,8 +196,12 @@ class Peer:
                 return np.ndarray(shape, _DTYPES[code], bytearray(data))
             case ["scalar", code, data]:
                 return np.frombuffer(data, _DTYPES[code])[0]
-            case ["tuple", list(items)]:
-                return tuple(items)
+            case ["collection", str(name), list(items)]:
+                return _COLLECTIONS[name](items)
+            case ["record", str(name), list(fields)]:
+                return {kind.__name__: kind for kind in _RECORDS}[name](*fields)
+            case ["matrix", np.ndarray() as array]:
+                return importlib.import_module("cvxopt").matrix(array)
             case ["result", dict(fields)]:
                 return OptimizeResult(fields)
             case ["ufunc", str(name)] if not self.is_judge:

@@ -1,83 +1,125 @@
 """Read a student's folder, and find each notebook in it by content rather than by name."""
 
 import hashlib
-import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote
 
 from course_utils.course.notebook import Notebook
 from course_utils.course.settings import MB, Grader
+from course_utils.submissions import identity
+from course_utils.submissions.notebook_file import SubmittedFile, clean, parse
 
-MAX_CELLS = 2000
-MAX_CODE = MB  # Characters in all the code cells of a notebook, or bytes in a module.
-MAX_MODULES = 50
+Files = Mapping[str, bytes]  # By their paths inside a folder, with forward slashes.
 
-_SKIPPED_FOLDERS = {"__MACOSX", "__pycache__", "course_utils", "site-packages"}
-# Files that may well be someone's work, saved in a form that cannot be graded.
+MAX_FOLDER_MB = 500
+
+# What installing the handout, and fetching feedback, leave in a student's folder.
+_SKIPPED_FOLDERS = re.compile(r"\..*|__MACOSX|__pycache__|course_utils|feedback|.*\.egg-info")
+_INSTALLATION = {"pyproject.toml", "environment.yml", "requirements.txt"}
+# Files that may well be a whole notebook, saved in a form that cannot be graded.
 _WORK_SUFFIXES = {".ipynb", ".zip", ".rar", ".7z", ".gz", ".pdf", ".html", ".docx"}
-_PROSE_SUFFIXES = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".txt", ".png", ".jpg", ".jpeg"}
-_NOT_PROSE = {"README.md", "requirements.txt", "timestamp.txt", "submission_secret.txt"}
-
-
-@dataclass(frozen=True)
-class SubmittedCell:
-    is_code: bool
-    source: str
-    labels: tuple[str, ...]  # Its grade_id and id, as far as it has them.
-    images: dict[str, Any]  # Attachments.
-    skipped: bool  # Tagged so that nbgrader would not run it.
-
-
-@dataclass(frozen=True)
-class SubmittedFile:
-    name: str
-    cells: list[SubmittedCell]
-    kernel: str
+_SEAL = re.compile(r"\s*<!-- unchanged: (\w+) -->\s*\Z")
+_FIRST_GUIDE = "341ebec37a09"  # The checksum of the guide of release 1.0.0, which has no seal.
 
 
 @dataclass
 class Submission:
+    files: dict[str, bytes] = field(default_factory=dict)  # All of the student's own.
     notebooks: list[SubmittedFile] = field(default_factory=list)
     unread: dict[str, str] = field(default_factory=dict)  # Why each other file is no notebook.
-    modules: dict[str, bytes] = field(default_factory=dict)  # Python files that answers may import.
     refused: str = ""  # Why `optcourse import` could not take the latest upload.
 
-    def doubts(self, notebook: Notebook, course: Sequence[Notebook]) -> list[str]:
+    def doubts(self, notebook: Notebook, assigned: Sequence[Notebook]) -> list[str]:
         """Say which unread files might hold the work for `notebook`."""
-        others = [other.name for other in course if other is not notebook]
-        return [
-            f"{name} {why}."
-            for name, why in self.unread.items()
-            if notebook.name in name.lower()
-            or any(
-                f"def {exercise}(".encode() in self.modules.get(Path(name).name, b"")
-                for exercise in notebook.exercises
-            )
-            or (
-                Path(name).suffix.lower() in _WORK_SUFFIXES
-                and not any(other in name.lower() for other in others)
-            )
-        ]
+        others = [other.name.lower() for other in assigned if other is not notebook]
 
-    def documents(self) -> list[str]:
-        """Return the files that might hold written answers."""
-        paths = {name: Path(name) for name in self.unread}
-        return [
-            name
-            for name, path in paths.items()
-            if path.suffix.lower() in _PROSE_SUFFIXES and path.name not in _NOT_PROSE
-        ]
+        def might_hold_it(name: str) -> bool:
+            content, suffix = self.files.get(name, b""), Path(name).suffix.lower()
+            if suffix == ".py" and any(f"def {f}(".encode() in content for f in notebook.exercises):
+                return True
+            if notebook.name.lower() in name.lower():
+                return True
+            return suffix in _WORK_SUFFIXES and not any(other in name.lower() for other in others)
+
+        return [f"{name} {why}." for name, why in self.unread.items() if might_hold_it(name)]
 
 
-def _files(folder: Path) -> Iterator[Path]:
+def read(folder: Path, limits: Grader, handed_out: Files) -> Submission:
+    """Return what is the student's in `folder`: no bookkeeping, and nothing as we gave it out."""
+    submission, room = Submission(), MAX_FOLDER_MB * MB
+    given = {(Path(name).name, content) for name, content in handed_out.items()}
+    for name, path in _files(folder):
+        name = clean(name)
+        obstacle = _obstacle(path, limits)
+        if not obstacle and (room := room - path.stat().st_size) < 0:
+            obstacle = f"is past the first {MAX_FOLDER_MB} MB of the submission"
+        if obstacle:
+            submission.unread[name] = obstacle
+        elif name == identity.REFUSED:
+            submission.refused = path.read_text(encoding="utf-8", errors="replace").strip()[:500]
+        elif name not in identity.BOOKKEEPING:
+            submission.files[name] = content = path.read_bytes()
+            if (path.name, content) in given or path.name in _INSTALLATION:
+                continue
+            try:
+                submission.notebooks.append(parse(name, content))
+            except ValueError as error:
+                if ".ipynb" in name.lower():
+                    submission.unread[name] = str(error)
+                elif content.strip() and not (path.suffix == ".md" and _is_untouched(content)):
+                    submission.unread[name] = "is not a notebook (.ipynb)"
+    return submission
+
+
+def files_beside(folder: Path) -> Files:
+    """Return the lessons and data files that lie beside the notebooks in `folder`."""
+    return {name: path.read_bytes() for name, path in _files(folder) if path.suffix != ".ipynb"}
+
+
+def fingerprint(folder: Path, limits: Grader, with_record: bool = False) -> str:
+    """Return a digest of all in `folder` that grading looks at. Format 1 took it `with_record`."""
+    digest = hashlib.sha256()
+    for name, path in _files(folder):
+        if with_record or name != identity.FILE_NAME:
+            digest.update(os.fsencode(name))
+            if not _obstacle(path, limits):
+                digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def sealed(guide: str) -> str:
+    """Add a checksum to a Markdown file, which tells it from one that a student wrote into."""
+    return f"{guide.rstrip()}\n\n<!-- unchanged: {_checksum(guide)} -->\n"
+
+
+def _is_untouched(guide: bytes) -> bool:
+    text = guide.decode("utf-8-sig", "replace")
+    seal = _SEAL.search(text[-100:])
+    return _checksum(text.removesuffix(seal[0] if seal else "")) == (
+        seal[1] if seal else _FIRST_GUIDE
+    )
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256("".join(text.split()).encode()).hexdigest()[:12]
+
+
+def _files(folder: Path) -> Iterator[tuple[str, Path]]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(f for f in folders if f[0] != "." and f not in _SKIPPED_FOLDERS)
-        yield from (Path(parent, name) for name in sorted(names) if name[0] != ".")
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not _SKIPPED_FOLDERS.fullmatch(name) and not _is_environment(Path(parent, name))
+        )
+        for path in (Path(parent, name) for name in sorted(names) if name[0] != "."):
+            yield path.relative_to(folder).as_posix(), path
+
+
+def _is_environment(folder: Path) -> bool:
+    return folder.name == "site-packages" or os.path.lexists(folder / "pyvenv.cfg")
 
 
 def _obstacle(path: Path, limits: Grader) -> str:
@@ -89,85 +131,3 @@ def _obstacle(path: Path, limits: Grader) -> str:
     if path.stat().st_size > limits.notebook_mb * MB:
         return f"is larger than {limits.notebook_mb:g} MB (c.Grader.notebook_mb)"
     return ""
-
-
-def fingerprint(folder: Path, limits: Grader) -> str:
-    """Return a digest of all in `folder` that grading looks at."""
-    digest = hashlib.sha256()
-    for path in _files(folder):
-        digest.update(os.fsencode(path.relative_to(folder).as_posix()))
-        if not _obstacle(path, limits):
-            digest.update(hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
-
-
-def read(folder: Path, limits: Grader) -> Submission:
-    submission = Submission()
-    for path in _files(folder):
-        name = clean(path.relative_to(folder).as_posix())
-        if obstacle := _obstacle(path, limits):
-            submission.unread[name] = obstacle
-        elif name == "refused.txt":
-            submission.refused = path.read_text(encoding="utf-8", errors="replace").strip()[:500]
-        elif name != "lms.json":
-            try:
-                submission.notebooks.append(_parse(name, path.read_bytes()))
-            except ValueError as error:
-                meant = ".ipynb" in name.lower()
-                submission.unread[name] = str(error) if meant else "is not a notebook (.ipynb)"
-            small = path.stat().st_size <= MAX_CODE and len(submission.modules) < MAX_MODULES
-            if path.suffix == ".py" and small:
-                # Beside the notebook or in a package beside it: either import then finds it.
-                submission.modules[path.name] = content = path.read_bytes()
-                if path.parent != folder and path.parent.name.isidentifier():
-                    submission.modules[f"{path.parent.name}/{path.name}"] = content
-    return submission
-
-
-def clean(text: str) -> str:
-    """Return text that can be written as UTF-8, with plain line ends."""
-    return re.sub(r"\r\n?", "\n", text.encode("utf-8", "replace").decode())
-
-
-def _parse(name: str, content: bytes) -> SubmittedFile:
-    if not content.strip():
-        raise ValueError("is empty")
-    try:
-        stored = json.loads(content)
-        cells = [_cell(cell) for cell in stored["cells"]]
-    except json.JSONDecodeError as error:
-        raise ValueError(
-            f"is cut off or is no notebook (its JSON fails in line {error.lineno})"
-        ) from None
-    except UnicodeDecodeError:
-        raise ValueError("is no notebook, or is not saved as UTF-8") from None
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise ValueError("is not laid out as a notebook") from None
-    if len(cells) > MAX_CELLS or sum(len(c.source) for c in cells if c.is_code) > MAX_CODE:
-        raise ValueError(f"has over {MAX_CELLS} cells or over {MAX_CODE // MB} MB of code")
-    return SubmittedFile(name, cells, str(_dig(stored, "metadata", "kernelspec", "name") or ""))
-
-
-def _cell(stored: dict[str, Any]) -> SubmittedCell:
-    labels = (_dig(stored, "metadata", "nbgrader", "grade_id"), stored.get("id"))
-    source, attached = clean("".join(stored.get("source") or "")), stored.get("attachments")
-    images = {}
-    for name, image in attached.items() if isinstance(attached, dict) else ():
-        # Every pasted picture is called image.png, so name each after its content.
-        images[key := hashlib.sha256(ascii(image).encode()).hexdigest()[:12]] = image
-        for spelling in (name, quote(clean(name))):
-            source = source.replace(f"(attachment:{spelling})", f"(attachment:{key})")
-        images.setdefault(name, image)
-    return SubmittedCell(
-        is_code=stored.get("cell_type") == "code",
-        source=source,
-        labels=tuple(label if isinstance(label, str) else "" for label in labels),
-        images=images,
-        skipped="skip-execution" in str(_dig(stored, "metadata", "tags")),
-    )
-
-
-def _dig(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value

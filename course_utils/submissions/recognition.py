@@ -6,13 +6,11 @@ Content decides. Ids and metadata only help, since editors drop and copy them.
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 
 from course_utils.course.notebook import Cell, Notebook
-from course_utils.submissions.reading import SubmittedCell, SubmittedFile
-
-STUB_TEXT = "YOUR ANSWER HERE"
+from course_utils.submissions.notebook_file import SubmittedCell, SubmittedFile
 
 
 # Nearly every text is one of the course's own, and comes again with each student.
@@ -22,67 +20,93 @@ def squeezed(text: str) -> str:
 
 
 @lru_cache(maxsize=2048)
-def _lines(text: str) -> frozenset[str]:
+def telling_lines(text: str) -> frozenset[str]:
+    """Return the lines that are long enough to tell one text from another, without spaces."""
     lines = ("".join(line.split()) for line in text.split("\n"))
     return frozenset(line for line in lines if len(line) > 8)
 
 
 def _all_lines(texts: Iterable[str]) -> frozenset[str]:
-    return frozenset().union(*map(_lines, texts))
+    return frozenset().union(*map(telling_lines, texts))
 
 
-@lru_cache(maxsize=8)
-def _functions(source: str) -> set[str]:
+@lru_cache(maxsize=2048)
+def _functions(source: str) -> frozenset[str]:
     found = re.findall(r"^[ \t]*def[ \t]+(\w+)|^(\w+)[ \t]*=[ \t]*lambda\b", source, re.M)
-    return {name for pair in found for name in pair}
+    return frozenset(name for pair in found for name in pair)
 
 
 def defined(source: str, notebook: Notebook) -> list[str]:
-    return [name for name in notebook.exercises if name in _functions(source)]
+    functions = _functions(source)
+    return [name for name in notebook.exercises if name in functions]
 
 
-def resembles(file: SubmittedFile, course: Sequence[Notebook]) -> list[Notebook]:
+@dataclass(frozen=True)
+class _Index:
+    """A notebook's cells by what gives them away."""
+
+    labels: dict[str, Cell]
+    texts: dict[str, Cell]
+    lines: dict[str, Cell]
+    all_lines: frozenset[str]
+
+
+@cache
+def _index(notebook: Notebook) -> _Index:
+    fixed = [c for c in notebook.cells if c.role != "answer" and c.released != notebook.text_stub]
+    return _Index(
+        {label: cell for cell in notebook.cells for label in (cell.stored["id"], cell.name)},
+        {
+            squeezed(text): cell
+            for cell in fixed
+            if cell.role != "written"
+            for text in (cell.source, cell.released)
+        },
+        {line: cell for cell in fixed for line in telling_lines(cell.released)},
+        _all_lines(cell.released for cell in notebook.cells),
+    )
+
+
+def resembles(file: SubmittedFile, assigned: Sequence[Notebook]) -> list[Notebook]:
     """Return the notebook that `file` is a copy of, and any other that was merged into it."""
-    code = "\n".join(cell.source for cell in file.cells)
+    functions = frozenset().union(*(_functions(cell.source) for cell in file.cells))
     lines = _all_lines(cell.source for cell in file.cells)
     answered, shared = [], []
-    for notebook in course:
-        answered.append(len(defined(code, notebook)) / max(len(notebook.exercises), 1))
-        released = _all_lines(cell.released for cell in notebook.cells)
+    for notebook in assigned:
+        answered.append(len(functions & {*notebook.exercises}) / max(len(notebook.exercises), 1))
+        released = _index(notebook).all_lines
         shared.append(len(lines & released) / len(released))
-    best = max(map(sum, zip(answered, shared, strict=True)))
+    best = 0.0 if is_another_lesson(file, assigned) else max(map(sum, zip(answered, shared)))  # noqa: B905
     return [
         notebook
-        for notebook, functions, text in zip(course, answered, shared, strict=True)
-        if functions + text == best > 0.1 or functions > 0.5
+        for notebook, code, text in zip(assigned, answered, shared, strict=True)
+        if best and (code + text == best > 0.1 or code > 0.5)
     ]
 
 
-def _recognise(
-    cell: SubmittedCell, notebook: Notebook, texts: dict[str, Cell], lines: dict[str, Cell]
-) -> Cell | None:
-    """Return the course's cell that `cell` is, perhaps edited. None is a cell of the student's."""
+def is_another_lesson(file: SubmittedFile, assigned: Sequence[Notebook]) -> bool:
+    """Say whether a file is another week's notebook: it has checks, but no graded cell of ours."""
+    labels = {label for cell in file.cells for label in cell.labels}
+    ours = {c.name for notebook in assigned for c in notebook.having("answer", "test", "written")}
+    return any(label.endswith("-check") for label in labels) and labels.isdisjoint(ours)
+
+
+def _recognise(cell: SubmittedCell, notebook: Notebook) -> Cell | None:
+    index = _index(notebook)
     if cell.is_code and (names := defined(cell.source, notebook)):
-        return next(known for known in notebook.cells if known.name == names[0])
-    labelled = next(
-        (
-            known
-            for label in cell.labels
-            for known in notebook.cells
-            if label in (known.name, known.stored.get("id"))
-        ),
-        None,
-    )
+        return index.labels[names[0]]
+    labelled = next((index.labels[label] for label in cell.labels if label in index.labels), None)
     if labelled and labelled.role == "answer" and not cell.is_code:
         return None  # An old attempt that was put out of action.
     text = squeezed(cell.source)
     if labelled and text == squeezed(labelled.released):
         return labelled
-    if text in texts:
-        return texts[text]
-    shared = Counter(lines[line].name for line in _lines(cell.source) if line in lines)
-    for known in notebook.cells:
-        if known.role != "answer" and shared[known.name] > len(_lines(known.released)) / 2:
+    if text in index.texts:
+        return index.texts[text]
+    lines = telling_lines(cell.source)
+    shared = Counter(index.lines[line].name for line in lines if line in index.lines)
+    for known in notebook.cells if shared else ():
+        if known.role != "answer" and shared[known.name] > len(telling_lines(known.released)) / 2:
             return known
     # With none of its text left, a provided cell was reused for something else.
     return labelled if labelled and labelled.role in ("answer", "written") else None
@@ -95,8 +119,9 @@ def as_code(cells: list[SubmittedCell], notebook: Notebook) -> list[SubmittedCel
     have = {name for cell in worked for name in defined(cell.source, notebook)}
     return [
         replace(cell, is_code=True)
-        if re.match(r"\s*(@|(def|import|from)\s)", cell.source)
+        if not cell.is_code
         and set(defined(cell.source, notebook)) - have
+        and re.match(r"\s*(@|(def|import|from)\s)", cell.source)
         else cell
         for cell in cells
     ]
@@ -104,14 +129,4 @@ def as_code(cells: list[SubmittedCell], notebook: Notebook) -> list[SubmittedCel
 
 def identify(cells: list[SubmittedCell], notebook: Notebook) -> list[Cell | None]:
     """Return for each cell the course's cell that it is, or None for one of the student's own."""
-    fixed = [
-        cell for cell in notebook.cells if cell.role != "answer" and cell.released != STUB_TEXT
-    ]
-    texts = {
-        squeezed(text): cell
-        for cell in fixed
-        if cell.role != "written"
-        for text in (cell.source, cell.released)
-    }
-    lines = {line: cell for cell in fixed for line in _lines(cell.released)}
-    return [_recognise(cell, notebook, texts, lines) for cell in cells]
+    return [_recognise(cell, notebook) for cell in cells]

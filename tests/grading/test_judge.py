@@ -18,6 +18,7 @@ from coursework import (
 )
 
 from course_utils.course.settings import Grader
+from course_utils.grading.briefing import Briefing
 from course_utils.grading.grade import grade_folder
 from course_utils.pages.markup import to_html
 from course_utils.sandbox import process as sandbox
@@ -161,7 +162,10 @@ def test_solver_options_left_by_an_experiment_cost_nothing(tmp_path):
 def test_a_link_to_the_source_is_not_followed(tmp_path):
     (tmp_path / "student").mkdir()
     (tmp_path / "student/02.ipynb").symlink_to(save(tmp_path, solved()))
-    assert "is a link" in grade_folder(tmp_path / "student", NOTEBOOKS, QUICK)[1].result.unreadable
+    assert (
+        "is a link"
+        in grade_folder(tmp_path / "student", Briefing(NOTEBOOKS, QUICK))[1].result.unreadable
+    )
 
 
 def test_files_past_the_limit_are_refused(tmp_path):
@@ -176,7 +180,7 @@ def test_the_unconfined_path_spawns_and_gives_the_same_scores(tmp_path):
     stored = solved(huber_loss=WRONG_HUBER, hinge_loss="def hinge_loss(x):\n    while True: pass")
     insert(stored, "setup", own("%pip install x"))
     save(tmp_path, stored)
-    (graded,) = grade_folder(tmp_path, NOTEBOOKS[1:2], Grader(seconds=3, unconfined=True))
+    (graded,) = grade_folder(tmp_path, Briefing(NOTEBOOKS[1:2], Grader(seconds=3, unconfined=True)))
     assert points(graded.result) == 11 and "skipped" in graded.outputs[0]
 
 
