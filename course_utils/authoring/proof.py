@@ -7,7 +7,7 @@ from course_utils.authoring import editions, release
 from course_utils.authoring.release import Files
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
-from course_utils.grading.grade import grade_folder, own_work_limits
+from course_utils.grading.grade import grade_own
 
 
 def proven(assignment: Assignment) -> Files:
@@ -20,7 +20,7 @@ def proven(assignment: Assignment) -> Files:
                 name = f"{notebook.name}.ipynb"
                 solved = editions.as_bytes(editions.solved(notebook, config))
                 Path(temporary, name).write_bytes(solved if should_pass else released[name])
-            for graded in grade_folder(Path(temporary), assignment.notebooks, own_work_limits()):
+            for graded in grade_own(Path(temporary), assignment):
                 if graded.result.unreadable:
                     faults.append(graded.result.unreadable)
                 faults += [
