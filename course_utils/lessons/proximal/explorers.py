@@ -1,0 +1,169 @@
+"""Notebook 6: the weights as the penalty grows, and momentum on a bowl."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from course_utils import explorers
+from course_utils.explorers import (
+    Answers,
+    Arrays,
+    Comparison,
+    Panel,
+    Scene,
+    Slider,
+    Update,
+    drawing,
+    evenly,
+)
+from course_utils.lessons.proximal import problem
+from course_utils.plots import look
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_PENALTIES = np.array(evenly(0, 2, 0.05))
+_FEATURES = np.arange(1, 11)
+
+
+def _weights(answers: Answers, lam: float) -> np.ndarray:
+    def prox(v: np.ndarray, alpha: float) -> np.ndarray:
+        return answers.array("prox_l1", (11,), v, alpha * lam)
+
+    arguments = (problem.grad_F, prox, np.zeros(11), 1 / problem.L, 700, True)
+    return answers.path("fista", (701, 11), *arguments)[-1, 1:]
+
+
+def _stems(axes: Axes) -> Update:
+    axes.set(title="the weights", xlabel="feature j", ylabel="wⱼ", xticks=_FEATURES)
+    axes.set(xlim=(0.4, 10.6), ylim=(-0.2, 1.6))
+    axes.axhline(0, color=look.FAINT, linewidth=1)
+    stems = drawing.Overlay(axes, "weights", marker="o", markevery=np.s_[2::3])
+    zeros = drawing.line(axes, color=look.RED, marker="x", ms=11, mew=1.6, ls="", zorder=5)
+    zeros.set_label("exactly zero")
+
+    def update(both: Comparison, lam: float) -> None:
+        stems.show(both, lambda w: drawing.strokes(*(([j, j], [0, w[j - 1]]) for j in _FEATURES)))
+        unused = _FEATURES[both.foremost("weights") == 0]
+        zeros.set_data(unused, 0 * unused)
+
+    return update
+
+
+def _histories(axes: Axes) -> Update:
+    look.label(axes, "penalty λ", "wⱼ")
+    axes.set(title="each weight, up to this λ", xlim=(-0.16, 2.05), ylim=(-0.2, 1.6))
+    scene = explorers.shrinkage
+    recorded = np.array([scene.expected(position)["weights"] for position in scene.positions()])
+    for j in _FEATURES[:6]:
+        axes.text(-0.05, recorded[0, j - 1], f"{j}", ha="right", va="center", color=look.GREY)
+    curves = drawing.line(axes, color=look.GREY, linewidth=1.1)
+    here = drawing.Overlay(axes, "weights", marker="o", linestyle="")
+
+    def update(both: Comparison, lam: float) -> None:
+        seen = lam >= _PENALTIES
+        curves.set_data(drawing.strokes(*((_PENALTIES[seen], w) for w in recorded[seen].T)))
+        here.show(both, lambda w: (np.full(10, lam), w))
+
+    return update
+
+
+shrinkage = Scene(
+    functions=["prox_l1", "fista"],
+    sliders=[Slider("penalty λ", _PENALTIES.tolist(), 0.25)],
+    parts={"weights": _weights},
+    panels=[
+        Panel(_stems, "The ten weights at this penalty, with a cross on each that is zero."),
+        Panel(_histories, "Each weight against the penalty. They reach zero one after another."),
+    ],
+    numbers={
+        "features in use": lambda found, lam: np.count_nonzero(found["weights"]),
+        "first weight": lambda found, lam: found["weights"][0],
+    },
+)
+
+_L, _STEPS = 4.0, 600
+_PLAIN, _FISTA, _RESTARTED = "none", "FISTA", "restarted"
+
+
+def _curvatures(kappa: float) -> np.ndarray:
+    return np.array([_L / kappa, _L])
+
+
+def _path(answers: Answers, method: str, kappa: float) -> np.ndarray:
+    curvatures, shape = _curvatures(kappa), (_STEPS + 1, 2)
+    bowl = (lambda x: curvatures * x, lambda v, alpha: v + 0.0, np.array([-3.0, 1.0]), 1 / _L)
+    if method == _PLAIN:
+        return answers.path("proximal_gradient", shape, *bowl, _STEPS)
+    return answers.path("fista", shape, *bowl, _STEPS, method == _RESTARTED)
+
+
+def _heights(path: np.ndarray, kappa: float) -> tuple[np.ndarray, np.ndarray]:
+    return np.arange(len(path)), (path**2 @ _curvatures(kappa) / 2).clip(1e-14)
+
+
+def _bowl(axes: Axes) -> Update:
+    axes.set(title="the path", xlabel="x₁", ylabel="x₂")
+    axes.set(xlim=(-3.3, 1), ylim=(-2.19, 2.19), yticks=range(-2, 3))
+    contours = drawing.line(axes, color=look.FAINT, linewidth=1, label="contours of f")
+    star = drawing.line(axes, color=look.RED, marker="*", markersize=11, ls="", zorder=5)
+    star.set(data=([0], [0]), label="minimum")
+    path = drawing.Overlay(axes, "path", marker="o")
+    path.expected.set(linewidth=3.5, markersize=6.5)
+    turn = np.linspace(0, 2 * np.pi, 121)
+
+    def update(both: Comparison, method: str, kappa: float) -> None:
+        ellipse = np.array([np.sqrt(kappa) * np.cos(turn), np.sin(turn)])
+        contours.set_data(drawing.strokes(*(r * ellipse for r in (0.15, 0.5, 1, 1.5, 2, 2.5))))
+        path.show(both, lambda path: path[:150].T)
+
+    return update
+
+
+def _along_the_valley(axes: Axes) -> Update:
+    look.label(axes, "step k", "x₁")
+    axes.set(title="along the valley", xlim=(0, 150), ylim=(-3.1, 0.7))
+    axes.axhline(0, **drawing.DOTTED)
+    place = drawing.Overlay(axes, "path")
+    return lambda both, *_: place.show(both, lambda path: (np.arange(151), path[:151, 0]))
+
+
+def _progress(axes: Axes) -> Update:
+    look.label(axes, "step k", "f(xₖ)", logy=True)
+    axes.set(title="the height of f", xlim=(0, 300), ylim=(1e-10, 30))
+    plain = drawing.line(axes, label="without momentum", **drawing.DASHED | {"zorder": 5})
+    values = drawing.Overlay(axes, "path")
+
+    def update(both: Comparison, method: str, kappa: float) -> None:
+        plain.set_data(_heights(both.expected["plain"], kappa))
+        values.show(both, lambda path: _heights(path, kappa))
+
+    return update
+
+
+def _arrival(found: Arrays, method: str, kappa: float) -> int | str:
+    away = np.flatnonzero(np.linalg.norm(found["path"], axis=1) > 0.01)
+    steps = int(away.max(initial=-1)) + 1
+    return steps if steps <= _STEPS else f"over {_STEPS}"
+
+
+momentum = Scene(
+    functions=["proximal_gradient", "fista"],
+    sliders=[
+        Slider("momentum", (_PLAIN, _FISTA, _RESTARTED), _FISTA),
+        Slider("condition number κ", (2, 5, 10, 25, 50, 100), 100),
+    ],
+    parts={"path": _path},
+    givens={"plain": lambda answers, method, kappa: _path(answers, _PLAIN, kappa)},
+    panels=[
+        Panel(_bowl, "The first 150 points of the path, over the contours of a quadratic bowl."),
+        Panel(_along_the_valley, "The position along the valley. Momentum carries it past zero."),
+        Panel(_progress, "The height of f after each step, beside that without momentum."),
+    ],
+    numbers={
+        "steps until it stays within 0.01 of the minimum": _arrival,
+        "furthest past the minimum": lambda found, *_: max(found["path"][:, 0].max(), 0.0),
+    },
+)

@@ -1,0 +1,221 @@
+"""Checks for notebook 7."""
+
+import numpy as np
+
+from course_utils.checks.probes import (
+    LIKE_FIRST,
+    NUMBER,
+    Exercise,
+    Function,
+    Probe,
+    formula,
+    given,
+    rule,
+    shaped,
+)
+from course_utils.lessons.proximal import fixed_steps
+from course_utils.lessons.proximal.fixed_steps import PATH
+
+_ROW = np.array([[2.0, -3.0]])
+_ROWS = np.array([[2.0, -3.0], [0.5, 1.0], [-1.0, 4.0]])
+_SAFE, _SHORT = -40.0, 40.0  # Values of ρ that put every row on the flat or the straight piece.
+
+
+def _at(rho: float) -> np.ndarray:
+    return np.array([rho, 1.5, 1.0])  # For _ROW, ⟨w, x⟩ = 0.
+
+
+def _loss_term(rho: float, batch: np.ndarray, nu: float, epsilon: float = 0.5) -> Function:
+    """Return the measurement of what the samples add: the rest does not depend on ρ."""
+    return lambda f: f(_at(rho), batch, nu, epsilon) - f(_at(_SAFE), batch, nu, epsilon)
+
+
+_PULL = formula("lambda x, batch: x - batch.mean(axis=0)")
+_BATCHES = [np.array([[1.0, 2.0]]), np.array([[3.0, 0.0], [-2.0, 5.0]]), np.array([[0.5, -4.0]])]
+
+
+def _on_a_bowl(f: Function, x0: np.ndarray, steps: int) -> np.ndarray:
+    return f(_PULL, x0, [np.zeros((1, 2))] * steps, np.full(steps, 0.25))
+
+
+def _moves(alphas: list[float], beta: float) -> Function:
+    start, batches = np.array([4.0, -1.0]), _BATCHES[: len(alphas)]
+    return lambda f: np.diff(f(_PULL, start, batches, np.array(alphas), beta), axis=0)
+
+
+def _spread(rho: float, X: list[list[float]], nu: float) -> Function:
+    return lambda f: [
+        f(np.append(rho, np.ones(len(X[0]))), c * np.array(X), nu, 0.5) for c in (1, 3)
+    ]
+
+
+def _rows_that_count(f: Function) -> str | None:
+    for length, wanted in [(4, [2, 3]), (5, [2, 3, 4])]:
+        # On the identity matrix, an average gives the weight of each row.
+        if (used := np.flatnonzero(f(np.eye(length))).tolist()) != wanted:
+            return f"on a path of {length} rows it takes in the rows {used}, where {wanted} belong."
+    return None
+
+
+_EPSILON = {
+    "epsilon has no effect on the result: it acts as if it were always 0.5.": given(epsilon=0.5)
+}
+_SAMPLES = """
+>>> rows = np.array([[2.0, 0.5], [0.5, -1.5], [3.0, 4.0], [0.75, 0.25], [-2.0, 1.5]])
+"""
+
+EXERCISES = [
+    Exercise(
+        "minibatch_gradient",
+        LIKE_FIRST,
+        [
+            Probe(
+                "for one sample with no loss, at nu = 1, the result",
+                lambda f: f(_at(_SAFE), _ROW, 1.0, 0.5),
+                "What is the gradient of the two terms outside the sum, with ρ first?",
+            ),
+            Probe(
+                "for one sample far below the threshold, the ρ entry of the loss term",
+                lambda f: _loss_term(_SHORT, _ROW, 1.0)(f)[0],
+                "What is the slope of ℓ there, and the derivative of its argument by ρ? "
+                "The batch stands in for all n samples, however many they are.",
+            ),
+            Probe(
+                "for one sample far below the threshold, the w part of the loss term",
+                lambda f: _loss_term(_SHORT, _ROW, 1.0)(f)[1:],
+                "What is the gradient of ℓ's argument by w?",
+            ),
+            Probe(
+                "right for one sample, but for a batch of three the loss term",
+                _loss_term(_SHORT, _ROWS, 1.0),
+                "All rows count alike, and a larger batch must not give a larger estimate.",
+                {"b": 3},
+            ),
+            Probe(
+                "right for one sample, but for a batch of three the part from outside the sum",
+                lambda f: f(_at(_SAFE), _ROWS, 1.0, 0.5),
+                "Those terms are known exactly, whatever the batch.",
+                {"b": 3},
+            ),
+            Probe(
+                "right at nu = 1, but at nu = 0.25 the loss term",
+                _loss_term(_SHORT, _ROWS, 0.25),
+                "What is the sum in F divided by?",
+                {"nu": 0.25},
+            ),
+            Probe(
+                "right outside the bend of ℓ, but for a sample in it or on a joint the loss term",
+                lambda f: [_loss_term(t, _ROW, 1.0, 2.0)(f) for t in (-2.0, -1.5, 0.5, 2.0)],
+                "Differentiate the parabola, with its range and with epsilon as given.",
+                {"epsilon": 2.0, "2 · epsilon": 4.0},
+            ),
+        ],
+        _EPSILON,
+        _SAMPLES
+        + """
+>>> minibatch_gradient(np.array([1.25, 1.5, -0.25]), rows, 0.3, 0.8)
+>>> minibatch_gradient(np.array([-0.5, 0.25, 0.75]), rows[1:4], 0.6, 1.5)
+""",
+    ),
+    Exercise(
+        "sgd",
+        PATH,
+        [
+            *fixed_steps.layout(_on_a_bowl),
+            Probe(
+                "without momentum, the first step",
+                _moves([0.25], 0.0),
+                "It goes against the gradient of the first batch, scaled by the first step size.",
+                {"the step size": 0.25},
+            ),
+            Probe(
+                "the first step is right, but with a constant step size what follows",
+                _moves([0.25, 0.25, 0.25], 0.0),
+                "Does each step take the next batch in the order given, at the latest point?",
+            ),
+            Probe(
+                "right for a constant step size, but with changing ones the path",
+                _moves([0.5, 0.25, 0.125], 0.0),
+                "Step k uses alphas[k].",
+            ),
+            Probe(
+                "right without momentum, but at beta = 0.75 the first step",
+                _moves([0.25], 0.75),
+                "The velocity starts at zero, and takes in the whole gradient.",
+                {"1 − beta": 0.25},
+            ),
+            Probe(
+                "with momentum the first step is right, but what follows",
+                _moves([0.25, 0.25, 0.25], 0.75),
+                "Is the velocity carried on, and is the gradient taken at x itself?",
+            ),
+            Probe(
+                "momentum is right for a constant step size, but with changing ones the path",
+                _moves([0.5, 0.25, 0.125], 0.75),
+                "The current step size scales the whole velocity, which holds gradients only.",
+            ),
+        ],
+        {"beta has no effect on the path. Is the velocity carried on?": given(beta=0.0)},
+        """
+        >>> grad = lambda x, batch: x - batch.mean(axis=0)
+        >>> batches = [np.array([[2.0, 3.0], [-1.5, 0.5]]), np.array([[0.5, -4.0]])] * 2
+        >>> sgd(grad, np.array([4.0, -2.0]), batches, np.array([0.6, 0.3, 0.2, 0.4]))
+        >>> sgd(grad, np.array([0.5, 3.0]), batches, np.array([0.3, 0.7, 0.0, 0.2]), 0.4)
+        """,
+    ),
+    Exercise(
+        "gradient_variance",
+        NUMBER,
+        [
+            Probe(
+                "for equal samples, the variance",
+                _spread(_SHORT, [[2.0], [2.0], [2.0]], 1.0),
+                "Is the mean gradient subtracted from each, entry by entry?",
+            ),
+            Probe(
+                "with one feature and every sample far below the threshold, the variance",
+                _spread(_SHORT, [[2.0], [-1.0], [0.5], [3.0], [1.0]], 1.0),
+                "It is a mean of squares over n, and each gradient is that of a batch of one.",
+                {"n": 5, "n²": 25, "n/(n − 1)": 1.25},
+            ),
+            Probe(
+                "right for one feature, but for two the variance",
+                _spread(_SHORT, _ROWS.tolist(), 1.0),
+                "A squared norm adds up the squares of all the entries.",
+            ),
+            Probe(
+                "right at nu = 1, but at nu = 0.25 the variance",
+                _spread(_SHORT, _ROWS.tolist(), 0.25),
+                "How does nu enter each gradient, and so its square?",
+                {"nu": 0.25, "nu²": 0.0625},
+            ),
+            Probe(
+                "right when all samples have the same slope ℓ', but when not, the variance",
+                _spread(0.0, [[2.0], [-1.0], [3.0]], 1.0),
+                "Then the derivative by ρ varies too. Does it count?",
+            ),
+        ],
+        _EPSILON,
+        _SAMPLES
+        + """
+>>> gradient_variance(np.array([1.25, 1.5, -0.25]), rows, 0.3, 0.8)
+>>> gradient_variance(np.array([-0.5, 0.25, 0.75]), rows[1:4], 0.6, 1.5)
+""",
+    ),
+    Exercise(
+        "tail_average",
+        shaped(lambda path: path.shape[1:], "The mean of several rows is one row."),
+        [
+            rule(_rows_that_count),
+            Probe(
+                "the right rows count, but their weight",
+                lambda f: [*f(np.eye(4)), *f(np.eye(5))],
+                "Divide by the number of rows that you add up.",
+            ),
+        ],
+        examples="""
+        >>> tail_average(np.array([[9.0, 2.0], [4.0, -3.0], [2.5, 7.0]]))
+        >>> tail_average(np.array([[3.0, -2.0, 0.5]]))
+        """,
+    ),
+]
