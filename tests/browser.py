@@ -52,6 +52,9 @@ class Lab:
         )
         return self.page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
 
+    def restart_kernel(self) -> None:
+        self.page.evaluate(f"async () => {{ await {_NOTEBOOK}.sessionContext.restartKernel() }}")
+
     def write(self, index: int, source: str) -> None:
         """Replace a cell's source."""
         cell = f"{_NOTEBOOK}.content.widgets[index].model.sharedModel"

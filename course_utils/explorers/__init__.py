@@ -21,7 +21,7 @@ __all__ = ["Answers", "Arrays", "Comparison", "Panel", "Scene", "Slider", "Updat
 def __getattr__(name: str) -> Scene:
     if name.startswith("_") or Path(__file__).with_name(f"{name}.py").exists():
         raise AttributeError(name)  # Such as a module of this package that is yet to be imported.
-    known = {scene.name: scene for scene in scenes()}
+    known = {scene.name: scene for scene in reversed(scenes())}
     if name not in known:
         raise AttributeError(f"There is no explorer {name}. There are: {', '.join(sorted(known))}.")
     return known[name]
@@ -38,7 +38,7 @@ def scenes_in(module: ModuleType) -> list[Scene]:
 
 
 def scenes() -> list[Scene]:
-    """Return the scenes of all lessons. An author's own comes after a shipped one, and hides it."""
+    """Return the scenes of all lessons. An author's own comes first, and hides a shipped one."""
     return [scene for module in lessons.modules("explorers") for scene in scenes_in(module)]
 
 

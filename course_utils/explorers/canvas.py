@@ -45,6 +45,7 @@ class Canvas:
         with look.applied():
             self._figure = _sheet(panel_width(scene) * len(scene.panels), HEIGHT)
             self._updates = lay_out(scene, self._figure)
+            _make_room(self._figure, len(scene.panels))
             moving = self._figure.findobj(lambda artist: artist.get_animated())
             self._moving = sorted(moving, key=lambda artist: artist.get_zorder())
             # Matplotlib leaves animated artists out of a drawing, but for images.
@@ -87,6 +88,15 @@ class Canvas:
                 key.legend_handles[0].set(animated=False, visible=True)
             sheet.canvas.draw()
         return dict(zip(handles, cut(_pixels(sheet), len(handles)), strict=True))
+
+
+def _make_room(figure: Figure, count: int) -> None:
+    """Narrow each panel whose y labels would reach past its left edge."""
+    for i, axes in enumerate(figure.axes[:count]):
+        if axes.axison and (labels := axes.yaxis.get_tightbbox()):
+            excess = max(i / count - (labels.x0 - 4) / figure.bbox.width, 0)
+            left, bottom, width, height = axes.get_position(original=True).bounds
+            axes.set_position((left + excess, bottom, width - excess, height))
 
 
 def cut(image: Image, count: int) -> list[Image]:

@@ -63,12 +63,12 @@ class Trials:
         expected = self._scene.expected(problem)
         yours: Arrays = {}
         setbacks: list[guard.Setback] = []
-        first = time.monotonic()
+        began = time.monotonic()
         for name, part in self._scene.parts.items():
             if self._endless or not any(self._functions.values()):
                 break
-            answers, began = Answers(self._functions), time.monotonic()
-            seconds = SECONDS if within is None else max(first + within - began, 0.001)
+            answers = Answers(self._functions)
+            seconds = SECONDS if within is None else max(began + within - time.monotonic(), 0.001)
             try:
                 job = partial(part, answers, *self._scene.values(problem))
                 yours[name] = np.asarray(guard.attempt(job, seconds), dtype=float)
@@ -76,7 +76,7 @@ class Trials:
                 setbacks.append(stub if stub.function else guard.NotStarted(answers.running[-1]))
             except guard.Setback as setback:
                 sentence = f"{', called by '.join(answers.running[::-1]) or 'Your code'}: {setback}"
-                if time.monotonic() - began < seconds:
+                if not isinstance(setback, guard.Endless):
                     setbacks.append(guard.Setback(sentence))
                 elif within is None:
                     advice = "Your code stays off here until you run this cell again."

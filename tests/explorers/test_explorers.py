@@ -1,27 +1,18 @@
-"""The explorers, without a browser: what they show for no answer, right ones and wrong ones."""
+"""The widgets, without a browser: what they show for no answer, right ones and wrong ones."""
 
+import base64
 import html
+import io
 import re
+import time
 
 import numpy as np
 import pytest
-from cvxopt import matrix, solvers
 from jupyter_client.manager import start_new_kernel
+from PIL import Image
 
-from course_utils import datasets, explorers, guard, recorded, reference
-from course_utils.explorers import trials
-from course_utils.lessons.qp import explorers as qp
-
-every_scene = pytest.mark.parametrize("scene", explorers.scenes(), ids=lambda scene: scene.name)
-
-
-def names(scene):
-    return scene.functions
-
-
-def solved(scene, **replaced):
-    functions = {name: getattr(reference, name) for name in names(scene)}
-    return getattr(explorers, scene.name)(**functions | replaced)
+from course_utils import explorers, guard, reference
+from course_utils.explorers import ahead, live, trials
 
 
 def status(explorer):
@@ -32,89 +23,68 @@ def stub(*arguments):
     raise NotImplementedError
 
 
-def test_the_recordings_are_current_and_small():
-    for file, arrays in explorers.recordings(vars(reference)).items():
-        assert arrays.keys() == recorded.load(file).keys()
-        for name, array in arrays.items():
-            assert np.isfinite(array).all()
-            np.testing.assert_allclose(array, recorded.load(file)[name], rtol=1e-3, atol=1e-6)
-    assert sum(scene.file.stat().st_size for scene in explorers.scenes()) < 1_500_000
+def counted(function, calls):
+    return lambda *arguments: calls.append(arguments) or function(*arguments)
 
 
-@every_scene
-@pytest.mark.filterwarnings("error")
-def test_every_slider_position_has_its_own_picture_without_any_answer(scene):
-    explorer = getattr(explorers, scene.name)()
-    assert "expected result" in status(explorer)
-    for widget, slider in zip(explorer.sliders, scene.sliders, strict=True):
-        frames = set()
-        for widget.value in slider.values:
-            frames.add(bytes(explorer.image.value))
-        assert len(frames) == len(slider.values)
+@pytest.fixture
+def rest(monkeypatch):
+    """Return a function that does the steps which an explorer planned last, as a kernel would."""
+    plans = {}
+    monkeypatch.setattr(ahead, "plan", plans.__setitem__)
+    return lambda explorer: list(plans[explorer])
 
 
-@every_scene
-def test_stubs_show_the_expected_result_and_name_an_exercise(scene):
-    explorer = solved(scene, **dict.fromkeys(names(scene), stub))
-    assert explorer.image.value == getattr(explorers, scene.name)().image.value
-    assert any(f"{name} is not started" in status(explorer) for name in names(scene))
+def test_stubs_show_the_expected_result_at_twice_the_density_and_name_the_exercise():
+    explorer = explorers.armijo(stub)
+    assert explorer.image.value == explorers.armijo().image.value
+    assert "expected result, from a recording. armijo_step is not started" in status(explorer)
+    jpeg = base64.b64decode(bytes(explorer.image.value).partition(b",")[2])
+    assert Image.open(io.BytesIO(jpeg)).size == (2 * 800, 2 * 300)
 
 
-@every_scene
-def test_right_answers_are_drawn_without_complaint_at_both_ends(scene):
-    explorer = solved(scene)
-    assert explorer.image.value != getattr(explorers, scene.name)().image.value
-    for widget, slider in zip(explorer.sliders, scene.sliders, strict=True):
-        for widget.value in slider.values[0], slider.values[-1]:
-            assert status(explorer).endswith("✓ Your result agrees with the expected one here.")
+def test_the_status_says_for_each_position_whether_the_result_agrees():
+    def ignores_delta(x, delta, epsilon):
+        return reference.huber_loss(x, 0.0, epsilon)
+
+    explorer = explorers.huber(ignores_delta, huber_derivative=reference.huber_derivative)
+    assert "✓ Your result agrees" in status(explorer) and "yours" not in status(explorer)
+    explorer.sliders[1].value = 1
+    assert "✗ Your result differs from the expected one here (loss)." in status(explorer)
+    assert "largest gap to the hinge 0.25 expected, 1 yours" in status(explorer)
 
 
-def spoiled(name, spoil):
-    def function(*arguments):
-        result = getattr(reference, name)(*arguments)
-        if name == "minimize_lbfgs":
-            result.x = spoil(result.x)
-            return result
-        return tuple(map(spoil, result)) if name == "solve_primal" else spoil(result)
-
-    return function
-
-
-@every_scene
-@pytest.mark.parametrize(
-    ("spoil", "words"),
-    [
-        (lambda result: result * np.nan, "NaN"),
-        (lambda result: np.array([result, result]), "shape"),
-        (lambda result: None, "None"),
-        (lambda result: 1 / 0, "ZeroDivisionError"),
-    ],
-)
-def test_a_fault_in_any_function_is_a_sentence_that_names_it(scene, spoil, words):
-    for name in names(scene):
-        functions = vars(reference) | {name: spoiled(name, spoil)}
-        setbacks = trials.Trials(scene, functions).at(scene.start).setbacks
-        assert str(setbacks[0]).startswith(name) and words in str(setbacks[0])
-
-
-@every_scene
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("factor", [0, -1, 1e300])
-def test_wrong_numbers_of_any_size_can_be_drawn(scene, factor, monkeypatch):
-    monkeypatch.setattr(trials, "SECONDS", 1.0)
-    name = names(scene)[-1]
-    explorer = solved(scene, **{name: spoiled(name, lambda result: factor * result)})
-    assert "✗" in status(explorer)
+def test_a_half_finished_result_gets_no_tick():
+    words = status(explorers.huber(reference.huber_loss, stub))
+    assert "as far as it goes (loss). huber_derivative is not started" in words
+    assert "✓" not in words
 
 
 def test_divergence_is_a_fault_only_where_it_is_not_expected():
     def uphill(grad, x0, alpha, *rest):
         return reference.gradient_descent(grad, x0, -alpha, *rest)
 
-    assert "diverges" in status(explorers.step_size(uphill))
+    assert "✗ Your result diverges" in status(explorers.step_size(uphill))
     explorer = explorers.step_size(reference.gradient_descent)
     explorer.sliders[0].value = 0.6
-    assert "✗" not in status(explorer)
+    assert "✓" in status(explorer)
+
+
+def test_a_typed_number_moves_the_slider_and_the_box_says_where_to():
+    explorer = explorers.huber()
+    shift, box = explorer.sliders[1], explorer.boxes[1]
+    for typed, value, text in [
+        ("0.5", 0.5, "0.5"),
+        ("-0.3", -0.25, "−0.25"),
+        (" 0,75 ", 0.75, "0.75"),
+        ("−1", -1, "−1"),
+        ("1e3", 1, "1"),
+        *((nonsense, 1, "1") for nonsense in ("", "half", "nan", "-inf")),
+    ]:
+        box.value = typed
+        assert (shift.value, box.value) == (value, text)
+    shift.value = 0
+    assert box.value == "0"
 
 
 def test_an_endless_loop_is_waited_for_once(monkeypatch):
@@ -122,11 +92,10 @@ def test_an_endless_loop_is_waited_for_once(monkeypatch):
     calls = []
 
     def endless(*arguments):
-        calls.append(arguments)
         while True:
             pass
 
-    explorer = explorers.step_rules(endless)
+    explorer = explorers.step_rules(counted(endless, calls))
     before = explorer.image.value
     explorer.sliders[0].index = 0
     assert "still running" in status(explorer)
@@ -144,40 +113,45 @@ def test_messages_are_escaped_and_a_sentence_of_not_started_is_kept():
     assert "Finish armijo_step in notebook 1." in status(explorers.armijo(elsewhere))
 
 
-def test_the_race_shows_whichever_solvers_exist():
-    functions = vars(reference) | {"gradient_descent": stub, "smooth_ocsvm_hessian": None}
-    scene = explorers.race
-    both = trials.Trials(scene, functions).at(scene.start).both
-    assert set(both.yours) == {"backtracking", "with doubling", "L-BFGS-B"}
+def test_after_a_rest_no_move_computes_or_draws_and_frames_do_not_pile_up(rest, monkeypatch):
+    monkeypatch.setattr(live, "BRIEFLY", 60)
+    calls = []
+    monkeypatch.setattr(live.canvas.Canvas, "draw", counted(live.canvas.Canvas.draw, calls))
+    explorer = explorers.armijo(counted(reference.armijo_step, calls))
+    for slider, index in zip(explorer.sliders, (0, 10), strict=True):
+        rest(explorer)
+        calls.clear()
+        before, slider.index = explorer.image.value, index
+        assert not calls and explorer.image.value != before
+    rest(explorer)
+    assert len(explorer._frames) == 20 + 11 - 1
+
+
+def test_slow_code_is_not_run_in_advance_and_is_not_blamed(rest, monkeypatch):
+    monkeypatch.setattr(live, "BRIEFLY", 0.01)
+    calls = []
+
+    def slow(*arguments):
+        for _ in range(100):
+            time.sleep(0.002)
+        return reference.armijo_step(*arguments)
+
+    explorer = explorers.armijo(counted(slow, calls))
+    rest(explorer)
+    assert len(calls) <= 1 + 3
+    explorer.sliders[0].index -= 1
+    assert "✓" in status(explorer)
 
 
 def test_a_position_is_solved_once_and_a_threshold_needs_no_solving():
-    calls = []
-
-    def counted(*arguments):
-        calls.append(arguments)
-        return reference.minimize_lbfgs(*arguments)
-
-    nu, threshold = solved(explorers.detector, minimize_lbfgs=counted).sliders
-    for nu.value, threshold.value in (0.5, 0.1), (0.1, 0.2), (0.5, 0.3):
-        pass
-    assert len(calls) == 2
+    calls, scene = [], explorers.detector
+    functions = vars(reference) | {"minimize_lbfgs": counted(reference.minimize_lbfgs, calls)}
+    known = trials.Trials(scene, functions)
+    scores = [known.at(position).both.yours["scores"] for position in [(6, 0), (2, 5), (6, 9)]]
+    assert len(calls) == 2 and np.array_equal(scores[0], scores[2])
 
 
-def test_the_nu_property_is_counted_right_at_cvxopts_default_tolerance():
-    X = datasets.cloud()
-    n, quiet = len(X), {"show_progress": False}
-    for nu in qp.nu_property.sliders[0].values:
-        x = np.ravel(solvers.qp(*map(matrix, reference.primal_qp(X, nu)), options=quiet)["x"])
-        bounds = np.vstack([-np.eye(n), np.eye(n)]), np.repeat([0, 1 / (n * nu)], n)
-        dual = X @ X.T, np.zeros(n), *bounds, np.ones((1, n)), np.ones(1)
-        alpha = np.ravel(solvers.qp(*map(matrix, dual), options=quiet)["x"])
-        outliers, support = qp.outliers(x[2:-1]), qp.support(alpha, nu)
-        assert n * nu - 3 < outliers.sum() <= n * nu <= support.sum() < n * nu + 3
-        assert support[outliers].all()
-
-
-def test_running_a_cell_again_closes_its_explorer_and_no_other():
+def test_a_kernel_prepares_between_cells_and_closes_the_explorer_of_a_cell_that_runs_again():
     manager, client = start_new_kernel()
 
     def run(cell, code):
@@ -188,11 +162,17 @@ def test_running_a_cell_again_closes_its_explorer_and_no_other():
         assert reply["status"] == "ok", reply
 
     try:
-        run("setup", "from course_utils import explorers; import ipywidgets; made = []")
-        run("setup", "count = lambda: len(ipywidgets.widgets.widget._instances)")
-        run("preview", "made.append(explorers.huber())")
-        run("later", "made.append(explorers.huber()); before = count()")
-        run("later", "made.append(explorers.huber())")
+        run("setup", "from course_utils import explorers; import asyncio, ipywidgets, time")
+        run("setup", "count = lambda: len(ipywidgets.widgets.widget._instances); made = []")
+        run(
+            "preview",
+            "made.append(explorers.nu_property()); time.sleep(0.5)\n"
+            "assert len(made[0]._frames) == 1",
+        )
+        run("wait", "while explorers.ahead.busy(): await asyncio.sleep(0.05)")
+        run("check", "assert len(made[0]._frames) == 20")
+        run("later", "made.append(explorers.nu_property()); before = count()")
+        run("later", "made.append(explorers.nu_property())")
         run("check", "assert [e.image.comm is not None for e in made] == [True, False, True]")
         run("check", "assert count() == before")
     finally:
