@@ -1,80 +1,152 @@
-"""`optcourse import`: an LMS download becomes submitted/<student>/<assignment>/."""
+"""`optcourse import`: an LMS download becomes a folder under submitted/ for each student."""
 
 import hashlib
 import shutil
 import zipfile
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from course_utils.course.errors import CourseError
+from course_utils.course.folder import Assignment, Course
 from course_utils.course.output import counted, listing
-from course_utils.lms.downloads import sort_out
-from course_utils.lms.placing import REFUSED, place, refusal_in
-from course_utils.submissions.archives import DAMAGE, MAX_BYTES, Entry, list_folder, list_zip
-from course_utils.submissions.identity import Identity, Record
+from course_utils.lms import rosters, students
+from course_utils.lms.downloads import assignment_for, notebooks_of, sort_out
+from course_utils.lms.placing import ORIGINALS, place
+from course_utils.submissions.archives import DAMAGE, MAX_BYTES, Item, list_folder, list_zip
+from course_utils.submissions.attempts import Attempt
+from course_utils.submissions.identity import REFUSED, TIMESTAMP, text_in
 
-ON_LATENESS = {
-    "canvas": "Canvas gives no times, so nbgrader takes no late penalty.",
-    "moodle": "Moodle gives no times, so who was late is not known here.",
-    "blackboard": "Blackboard's times have no zone: give nbgrader the due date without one too.",
-    "plain": "Who was late is known only from a timestamp.txt in the student's folder.",
+NO_ZONE = "Its times have no zone: give nbgrader the due date without one too."
+ADVICE = {
+    "canvas": "Canvas gives no times, only its late mark.",
+    "moodle": "Import the grading worksheet too: it has lateness, teams and email addresses.",
+    "blackboard": NO_ZONE,
+    "brightspace": NO_ZONE,
+    "plain": f"Who was late is known only from a {TIMESTAMP} in the student's folder.",
 }
 
 
-def import_download(
-    download: Path, submitted: Path, originals: Path, assignment: str
+def import_files(
+    course: Course, paths: Sequence[Path], wanted: str | None = None
 ) -> tuple[str, bool]:
-    """Place each student's work. Return a summary, and whether everything was placed."""
-    download = download.resolve()
-    if any(ours.resolve().is_relative_to(download) for ours in (submitted, originals)):
+    """Import a download, a CSV that describes it, or both.
+
+    Return a summary, and whether everything was placed.
+    """
+    tables = [p for p in paths if p.suffix.lower() in (".csv", ".tsv", ".txt") and not p.is_dir()]
+    downloads = [path for path in paths if path not in tables]
+    if tables[1:] or downloads[1:]:
+        raise CourseError("Import one download at a time, with at most one CSV.")
+    roster = rosters.read_roster(tables[0]) if tables else None
+    lines: list[str] = []
+    complete = True
+    try:
+        if downloads:
+            assignment, lines, complete = _import(course, downloads[0].resolve(), wanted, roster)
+            wanted = assignment.name
+        if roster:
+            assignment = rosters.assignment_of(roster, tables[0], course, wanted)
+            lines += ["", *rosters.apply(roster, tables[0], assignment)]
+    except OSError as error:
+        raise CourseError(f"The import stopped: {error}. Mend that and run it again.") from None
+    return "\n".join(lines).strip(), complete
+
+
+def _import(
+    course: Course, download: Path, wanted: str | None, roster: rosters.Roster | None
+) -> tuple[Assignment, list[str], bool]:
+    originals = (course.root / ORIGINALS).resolve()
+    submitted = (course.root / course.directory.submitted_directory).resolve()
+    if originals.is_relative_to(download) or submitted.is_relative_to(download):
         raise CourseError(
             f"{download} holds the course's own submissions. Name the download from the LMS."
         )
-    outcomes: dict[str, list[str]] = defaultdict(list)
-    refused, late = [], []
-    try:
-        with ExitStack() as stack:
-            entries = _entries(download, stack)
-            students, strays = sort_out(entries, assignment)
-            if not students:
-                raise CourseError(
-                    f"Found no student's work in {download}. Give a download of submissions from "
-                    "Canvas, Moodle or Blackboard, or a folder with one folder or zip per student."
-                )
-            if not download.is_relative_to(originals.resolve()):
-                _keep(download, entries, originals / "downloads")
-            ids = _student_ids([attempts[-1].who for attempts in students], submitted, assignment)
-            for student, attempts in zip(ids, students, strict=True):
-                folder = submitted / student / assignment
-                outcome = place(attempts, folder, originals / "replaced" / student / assignment)
-                outcomes[outcome].append(student)
-                if cause := refusal_in(folder):
-                    refused.append(f"{student}: {cause}")
-                if attempts[-1].who.late and outcome != "older":
-                    late.append(student)
-    except OSError as error:
-        raise CourseError(f"The import stopped: {error}. Mend that and run it again.") from None
+    everyone = students.known(course)
+    folders = {student for each in everyone.values() for student in each}
+    title = download.name if download.is_dir() else download.stem
+    with ExitStack() as stack:
+        items = _items(download, stack)
+        found, strays = sort_out(items, title, course, "", folders)
+        if not found:
+            raise CourseError(
+                f"Found no student's work in {download}. Give a download of submissions from "
+                "Canvas, Moodle, Blackboard, Brightspace or Gradescope, or a folder with one "
+                "folder or zip per student."
+            )
+        assignment, kind = assignment_for(found, course, wanted), found[0][0].who.kind
+        if kind == "plain":  # Their folders may be laid out as nbgrader's, by assignment.
+            found, strays = sort_out(items, title, course, assignment.name, folders)
+        _check_origin(found, everyone, assignment, roster)
+        if not download.is_relative_to(originals):
+            _keep(download, items, originals / "downloads")
+        outcomes = _place_all(found, everyone, assignment, roster)
 
-    kind = students[0][0].who.kind
+    changed = outcomes["new"] + outcomes["updated"]
+    records = {student: students.record_of(assignment, student) for student in changed}
+    refused = [
+        f"{student}: {cause}"
+        for student in sorted(sum(outcomes.values(), []))
+        if (cause := text_in(assignment.folder("submitted", student), REFUSED))
+    ]
     source = "plain folders" if kind == "plain" else kind.title()
-    tally = ", ".join(f"{len(names)} {outcome}" for outcome, names in sorted(outcomes.items()))
+    tally = ", ".join(
+        f"{len(each)} {outcome}" for outcome, each in sorted(outcomes.items()) if each
+    )
     lines = [
-        f"Read {counted(len(students), 'student')} from {source} into {submitted}: {tally}.",
+        f"Read {counted(len(found), 'student')} from {source} into {assignment.name}: {tally}.",
         f"The download and whatever it replaced are kept in {originals}.",
-        ON_LATENESS[kind],
-        *listing("Marked late", late),
+        *([ADVICE[kind]] if kind in ADVICE and not roster else []),
+        *listing("Marked late", [s for s, record in records.items() if record.identity.late]),
         # Few enough to check by eye, and where a folder could be a student's or the class's.
         *listing("New", outcomes["new"] if len(outcomes["new"]) <= 20 else []),
         *listing("Updated", outcomes["updated"]),
         *listing("A later attempt was in place, and its files stay", outcomes["older"]),
+        *listing("To check", [f"{s}: {d}" for s, r in records.items() for d in r.doubts], True),
         *listing(f"Need attention: import a new upload, or delete their {REFUSED}", refused, True),
         *listing("Not placed, since the name is no student's", list(map(repr, strays)), True),
     ]
-    return "\n".join(lines), not refused and not strays
+    return assignment, lines, not refused and not strays
 
 
-def _entries(download: Path, stack: ExitStack) -> list[Entry]:
+def _check_origin(
+    found: list[list[Attempt]],
+    everyone: students.Known,
+    assignment: Assignment,
+    roster: rosters.Roster | None,
+) -> None:
+    """Stop before anything is written if the CSV is not this download's."""
+    if roster and not roster({str(n): attempts[-1].who for n, attempts in enumerate(found)}):
+        raise CourseError(
+            "The CSV lists nobody of this download, so it is another assignment's. "
+            "Nothing was imported."
+        )
+
+
+def _place_all(
+    found: list[list[Attempt]],
+    everyone: students.Known,
+    assignment: Assignment,
+    roster: rosters.Roster | None,
+) -> dict[str, list[str]]:
+    named = {attempts[-1].who.id: attempts[-1].who for attempts in found}
+    described = named | (roster(named) if roster else {})
+    folders = students.Register(everyone, assignment.name).folders_for(list(described.values()))
+    notebooks = notebooks_of(assignment.course)
+    outcomes: dict[str, list[str]] = defaultdict(list)
+    for (student, who), attempts in zip(folders, found, strict=True):
+        if who.kind == attempts[-1].who.kind == "canvas":
+            attempts = [replace(attempt, who=who) for attempt in attempts]
+        # Two who were taken for a Canvas team are namesakes, if one download has them both.
+        uploads = students.record_of(assignment, student).uploads
+        afresh = any(u.source == "canvas" and who.id != u.by and u.by in named for u in uploads)
+        outcomes[place(attempts, assignment, student, notebooks, who, afresh)].append(student)
+    return outcomes
+
+
+def _items(download: Path, stack: ExitStack) -> list[Item]:
     if download.is_dir():
         return list(list_folder(download))
     if not download.is_file():
@@ -87,12 +159,12 @@ def _entries(download: Path, stack: ExitStack) -> list[Entry]:
         ) from None
 
 
-def _keep(download: Path, entries: list[Entry], shelf: Path) -> None:
+def _keep(download: Path, items: list[Item], shelf: Path) -> None:
     """Copy the download under a name made from its contents, so that it is kept only once."""
     files = {"": download}
     if download.is_dir():
-        usable = [e for e in entries if e.is_file and not e.problem and e.size <= MAX_BYTES]
-        files = {entry.path: download / entry.path for entry in usable}
+        usable = [e for e in items if e.is_file and not e.problem and e.size <= MAX_BYTES]
+        files = {item.path: download / item.path for item in usable}
     digest = hashlib.sha256()
     for name, path in files.items():
         with path.open("rb") as stream:
@@ -101,25 +173,12 @@ def _keep(download: Path, entries: list[Entry], shelf: Path) -> None:
     if not files or any(shelf.glob(f"{tag}-*")):
         return
     draft = shelf / f".{tag}.part"
-    for name, path in files.items():
-        (draft / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(path, draft / name)
-    draft.rename(shelf / f"{tag}-{download.name}")
-
-
-def _student_ids(students: list[Identity], submitted: Path, assignment: str) -> list[str]:
-    """Return a folder name for each; one who has a folder keeps it, even under a new name."""
-    folders = sorted(submitted.iterdir()) if submitted.exists() else []
-    known = {
-        (record.identity.kind, record.identity.id): folder.name
-        for folder in folders
-        if (record := Record.load(folder / assignment))
-    }
-    spelling = {folder.name.lower(): folder.name for folder in folders}
-    names = []
-    for who in students:
-        name = who.folder_name()
-        if spelling.setdefault(name.lower(), name) != name:  # One folder on macOS and Windows.
-            name = who.folder_name(tagged=True)
-        names.append(known.get((who.kind, who.id), name))
-    return names
+    try:
+        for name, path in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(path, draft / name)
+        draft.rename(shelf / f"{tag}-{download.name}")
+    finally:
+        if draft.is_dir():
+            shutil.rmtree(draft)
+        draft.unlink(missing_ok=True)

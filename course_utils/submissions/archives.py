@@ -8,6 +8,7 @@ import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -35,7 +36,7 @@ class Refused(Exception):
 
 
 @dataclass(frozen=True)
-class Entry:
+class Item:
     """A file that has not been read yet, or a folder if the path ends in a slash."""
 
     path: str
@@ -53,8 +54,15 @@ class Entry:
         with self.open() as stream:
             return stream.read(self.size + 1)
 
+    def opening(self, size: int) -> str:
+        """Return the start of the text. If it cannot be read, unpacking will say so."""
+        with suppress(*DAMAGE):
+            if not self.problem:
+                return replace(self, size=min(size, self.size)).read().decode(errors="replace")
+        return ""
 
-def list_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
+
+def list_zip(archive: zipfile.ZipFile) -> Iterator[Item]:
     for info in archive.infolist():
         problem = ""
         if stat.S_ISLNK(info.external_attr >> 16):
@@ -67,10 +75,10 @@ def list_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
         path = re.sub(r"^(\./)+", "", info.filename.replace("\\", "/"))
         if path and not LITTER.search(path):
             opener = partial(archive.open, info)
-            yield Entry(path, info.file_size, _digits(info.date_time), opener, problem)
+            yield Item(path, info.file_size, digits(info.date_time), opener, problem)
 
 
-def list_folder(folder: Path, prefix: str = "") -> Iterator[Entry]:
+def list_folder(folder: Path, prefix: str = "") -> Iterator[Item]:
     for child in sorted(folder.iterdir()):
         if LITTER.search(child.name):
             continue
@@ -81,37 +89,37 @@ def list_folder(folder: Path, prefix: str = "") -> Iterator[Entry]:
             problem = "is a link"
         elif not (child.is_file() or child.is_dir()) or not os.access(child, os.R_OK):
             problem = "cannot be read"
-        modified = _digits(time.localtime(status.st_mtime)[:6])
-        yield Entry(path, status.st_size, modified, partial(io.FileIO, child), problem)
+        modified = digits(time.localtime(status.st_mtime)[:6])
+        yield Item(path, status.st_size, modified, partial(io.FileIO, child), problem)
         if child.is_dir() and not problem:
             yield from list_folder(child, path)
 
 
-def unpack(entries: list[Entry]) -> tuple[list[tuple[str, bytes]], str]:
+def unpack(items: list[Item]) -> tuple[list[tuple[str, bytes]], str]:
     """Return the paths and contents of one attempt, zips opened, and the first refusal if any."""
     count = size = 0
 
-    def expand(entry: Entry, depth: int) -> Iterator[tuple[str, bytes]]:
+    def expand(item: Item, depth: int) -> Iterator[tuple[str, bytes]]:
         nonlocal count, size
-        shown = repr(entry.path[-80:]) if entry.path else "The student's folder"
-        if entry.problem:
-            raise Refused(f"{shown} {entry.problem}.")
-        if not entry.is_file:
+        shown = repr(item.path[-80:]) if item.path else "The student's folder"
+        if item.problem:
+            raise Refused(f"{shown} {item.problem}.")
+        if not item.is_file:
             return
-        path = _safe_path(entry.path, shown)
-        count, size = count + 1, size + entry.size
+        path = _safe_path(item.path, shown)
+        count, size = count + 1, size + item.size
         if count > MAX_FILES:
             raise Refused(f"The upload holds more than {MAX_FILES} files.")
         if size > MAX_BYTES:
             raise Refused(f"The upload is larger than {MAX_MEGABYTES} MB when unpacked.")
         try:
             if not is_zip(path):
-                yield path, entry.read()
+                yield path, item.read()
                 return
             if depth == MAX_ZIP_DEPTH:
                 raise Refused(f"The upload holds zips nested more than {MAX_ZIP_DEPTH} deep.")
             beside = path[: path.rfind("/") + 1]
-            with zipfile.ZipFile(io.BytesIO(entry.read())) as archive:
+            with zipfile.ZipFile(io.BytesIO(item.read())) as archive:
                 for inner in list_zip(archive):
                     _safe_path(inner.path, repr(inner.path[-80:]))
                     yield from expand(replace(inner, path=beside + inner.path), depth + 1)
@@ -120,9 +128,9 @@ def unpack(entries: list[Entry]) -> tuple[list[tuple[str, bytes]], str]:
 
     files: list[tuple[str, bytes]] = []
     refusal = ""
-    for entry in entries:
+    for item in items:
         try:
-            files += list(expand(entry, 0))  # The list first, so that a zip is taken whole or not.
+            files += list(expand(item, 0))  # The list first, so that a zip is taken whole or not.
         except Refused as cause:
             refusal = refusal or str(cause)
     return files, refusal
@@ -144,5 +152,6 @@ def _safe_path(path: str, shown: str) -> str:
     return safe or "_"
 
 
-def _digits(moment: tuple[int, ...]) -> int:
+def digits(moment: tuple[int, ...]) -> int:
+    """Return a date and time as one number, such as 20250303140509."""
     return int("".join(f"{part:02}" for part in moment))

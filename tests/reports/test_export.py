@@ -1,229 +1,131 @@
-"""Grades as our own table, and filled into each system's file."""
+"""Grades as our own tables: one assignment by exercise, and the semester by person."""
 
-import csv
 from dataclasses import replace
 
 import pytest
+from school import School, notebook, skip_grading, worksheet, write
 
 from course_utils.course.errors import CourseError
 from course_utils.grading.lateness import Lateness
-from course_utils.grading.standings import Mark, Standing
-from course_utils.reports.export import export
-from course_utils.submissions.identity import Identity, Record
+from course_utils.lms.granting import excuse
+from course_utils.reports import lines
 
-# Braces stand where the first student's grade belongs.
-CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,Optimization (5501),Lab 2 (5502),Current Score
-,,,,,Manual Posting,,
-    Points Possible,,,,,20.00,10.00,(read only)
-"A, ""Aé"" Aa",401,S001,aaa,OPT-1,{},EX,92.50
-"B, Bb",402,S002,bbb,OPT-1,EX,7.00,70.00
-"C, Cc",403,S003,ccc,OPT-1,3.00,,
-"D, Dd",404,S004,ddd,OPT-1,,,
-"""
-MOODLE = """\
-Identifier,"Full name",Status,Grade,"Maximum Grade","Last modified (grade)","Feedback comments"
-"Participant 401","Aé A","Submitted for grading",{},20.00,-,"One line,
-and another"
-"Participant 404","Dd D","No submission",,20.00,-,
-"""
-BLACKBOARD = """\
-"Last Name"\t"First Name"\t"Username"\t"Total [Total Pts: up to 20 Score] |1"\t\
-"Optimization [Total Pts: 20 Score] |2"
-"Aé"\t"Aa"\t"401"\t"0.00"\t"{}"
-"D"\t"Dd"\t"ddd"\t""\t"Needs Grading"
-"""
-TEMPLATES = {"canvas": CANVAS, "moodle": MOODLE, "blackboard": BLACKBOARD}
+TEN, FOUR, SECOND_WEEK = notebook(1), notebook(1, 4), notebook(3, 4)
+MOODLE = "{}_{}_assignsubmission_file/x.ipynb".format
 
 
 @pytest.fixture
-def standing(tmp_path):
-    def make(student, kind=None, id="", written=12.5, late=None, **changes):
-        folder = tmp_path / "submitted" / student / "optimization"
-        if kind:
-            folder.mkdir(parents=True, exist_ok=True)
-            Record(Identity(kind, id, late=late)).save(folder)
-        marks = [Mark("01", "huber_loss", False, 80, 70), Mark("01", "why", True, 20, written)]
-        return replace(Standing(student, "", folder, marks, [], ""), **changes)
-
-    return make
+def school(tmp_path, monkeypatch):
+    skip_grading(monkeypatch)
+    return School(tmp_path)
 
 
-@pytest.fixture
-def fill(tmp_path):
-    def run(standings, text, column=None, encoding="utf-8"):
-        template, out = tmp_path / "template.csv", tmp_path / "out.csv"
-        template.write_bytes(text.encode(encoding))
-        summary = export(standings, out, template, column)
-        assert template.read_bytes() == text.encode(encoding)
-        return out.read_bytes().decode(encoding), summary
-
-    return run
+def change_standings(monkeypatch, **changes):
+    read = lines.standings_of
+    monkeypatch.setattr(lines, "standings_of", lambda w: [replace(s, **changes) for s in read(w)])
 
 
-def test_the_table_never_shows_a_missing_score_as_zero(standing, tmp_path):
-    standings = [
-        standing("aaa", name="Smith, Jr.", lateness=Lateness(5400, (("01", 2),))),
-        standing("bbb", "canvas", "402", written=None, late=False),
-        standing("ccc", "canvas", "403", late=True, attention="01 is cut short."),
+def cells(rows, *headings):
+    return [tuple(row[heading] for heading in headings) for row in rows]
+
+
+def test_the_table_never_shows_a_missing_score_as_zero(school):
+    school.take({"aaa/x.ipynb": TEN})
+    school.take({"bbb_402_10_x.ipynb": notebook(1, None), "ccc_LATE_403_11_x.zip": b"cut"})
+    school.table("week1")
+    assert (school.desk / "out.csv").read_text(encoding="utf-8-sig").splitlines() == [
+        "student,name,lms_id,status,total,maximum,late,hours_late,late_penalty,"
+        "answer_1,answer_2,note",
+        "aaa,,,graded,10,20,,,0,10,0,",
+        "bbb-402,bbb,'402,pending,pending,20,no,,0,pending,0,",
+        "ccc-403,ccc,'403,needs attention,needs attention,20,yes,,0,needs attention,"
+        "needs attention,Refused.",
     ]
-    summary = export(standings, tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines() == [
-        "student,name,lms_id,status,total,maximum,late,hours_late,late_penalty,huber_loss,why,note",
-        'aaa,"Smith, Jr.",,graded,80.5,100,yes,1.5,2,70,12.5,',
-        "bbb,,'402,pending,pending,100,no,,0,70,pending,",
-        "ccc,,'403,needs attention,needs attention,100,yes,,0,needs attention,needs attention,"
-        "'01 is cut short.",
-    ]
-    assert "pending (1):\n  bbb" in summary and "ccc: 01 is cut short." in summary
+
+
+def test_lateness_and_the_graders_notes_reach_the_table(school, monkeypatch):
+    school.take({"aaa/x.ipynb": TEN})
+    late = Lateness(5400, (("01_first", 2),), True)
+    change_standings(monkeypatch, lateness=late, notes=("Two copies.", "A limit."))
+    found = cells(school.table("week1"), "total", "late", "hours_late", "late_penalty", "note")
+    assert found == [("8", "yes", "1.5", "2", "Two copies. A limit.")]
+    assert cells(school.table(), "week1", "note") == [("8", "week1: Two copies. A limit.")]
 
 
 @pytest.mark.parametrize("text", ["=1+1", "007", "-2", "@a", "\t=1", "1e5", "may-12", "TRUE"])
-def test_names_and_ids_stay_text(standing, tmp_path, text):
-    export([standing(text, name=text)], tmp_path / "out.csv")
-    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as stream:
-        assert list(csv.reader(stream))[1][:2] == [f"'{text}"] * 2
+def test_names_stay_text(school, monkeypatch, text):
+    school.take({"aaa/x.ipynb": TEN})
+    change_standings(monkeypatch, name=text)
+    assert school.table("week1")[0]["name"] == school.table()[0]["name"] == f"'{text}"
 
 
-@pytest.mark.parametrize(
-    ("bom", "encoding", "ending"),
-    [
-        ("", "utf-8", "\n"),
-        ("\ufeff", "utf-8", "\r\n"),
-        ("\ufeff", "utf-16-le", "\r\n"),
-        ("\ufeff", "utf-16-be", "\n"),
-        ("", "cp1252", "\r\n"),
-        ("", "mac-roman", "\r"),
-    ],
-)
-@pytest.mark.parametrize("kind", TEMPLATES)
-def test_only_the_grade_changes(standing, fill, kind, bom, encoding, ending):
-    text = bom + TEMPLATES[kind].replace("\n", ending)
-    filled, _ = fill([standing("aaa", kind, "401")], text.format(""), encoding=encoding)
-    assert filled == text.format("16.50")
+def test_nothing_to_export(school):
+    with pytest.raises(CourseError, match="no grades yet"):
+        school.table()
 
 
-@pytest.mark.parametrize(
-    "save",
-    [
-        lambda text: "Grades, spring term\n\n" + text,
-        lambda text: text.replace("\n", "\n\n", 1) + ",,,\n",
-        lambda text: text.upper(),
-        lambda text: text.replace(",401,", ",401.0,"),
-        lambda text: text.rstrip("\n"),
-        lambda text: text.replace(",", "|").replace("\t", "|"),
-    ],
-)
-@pytest.mark.parametrize("kind", TEMPLATES)
-def test_files_as_people_save_them(standing, fill, kind, save):
-    text = save(TEMPLATES[kind])
-    assert fill([standing("aaa", kind, "401")], text.format(""))[0] == text.format("16.50")
-
-
-@pytest.mark.parametrize(
-    ("kind", "text", "cell"),
-    [
-        (
-            "canvas",
-            "LastName;FirstName;ID;Section;Lab (1)\nMögliche Punkte;;;;7,5\nA;Aa;401;1;{}\n",
-            "6,19",
-        ),
-        (
-            "canvas",
-            'Student,ID,Lab (1)\nPoints Possible,,"1,000.00"\nAa,401,{}\n',
-            "825.00",
-        ),
-        (
-            "moodle",
-            "ID,Name,Status,Bewertung,Bestwertung,Geändert\n"
-            'Teilnehmer/in401,Aa A,Abgegeben,{},"20,00",-\n',
-            '"16,50"',
-        ),
-        (
-            "blackboard",
-            "Apellidos,Nombre,Usuario,Tarea [Puntos totales: 10 Puntuación] |7\nA,Aa,401,{}\n",
-            "8.25",
-        ),
-    ],
-)
-def test_translations_and_decimal_marks(standing, fill, kind, text, cell):
-    assert fill([standing("aaa", kind, "401")], text.format(""))[0] == text.format(cell)
-
-
-def test_a_row_whose_empty_cells_were_dropped(standing, fill):
-    text = "Student,ID,Section,Lab (1)\nPoints Possible,,,20\nAa,401"
-    assert fill([standing("aaa", "canvas", "401")], text)[0] == text + ",,16.50"
-
-
-def test_everyone_without_a_new_grade_keeps_their_cell_and_is_listed(standing, fill):
-    standings = [
-        standing("aaa", "canvas", "401"),
-        standing("bbb", "canvas", "402"),
-        standing("ccc", "canvas", "403", written=None),
-        standing("eee", "canvas", "405"),
-        standing("fff", "moodle", "404"),
+def test_the_semester_has_a_row_for_each_person(school):
+    school.take({f"{n}_{401 + i}_1{i}_x.ipynb": TEN for i, n in enumerate(["aaa", "bbb", "ccc"])})
+    school.take({"renamed_401_20_x.ipynb": SECOND_WEEK, "ddd_404_21_x.ipynb": notebook(3, None)})
+    excuse(school.course.one("week2"), "402", True)
+    assert cells(school.table(), "student", "week1", "week2", "total", "maximum") == [
+        ("aaa-401", "10", "4", "14", "30"),
+        ("bbb-402", "10", "excused", "10", "20"),
+        ("ccc-403", "10", "missing", "10", "30"),
+        ("ddd-404", "missing", "pending", "pending", "30"),
     ]
-    filled, summary = fill(standings, CANVAS.format("1.00"))
-    assert filled == CANVAS.format("16.50")
-    for part in ("aaa: 1.00 is now 16.50", "so (1):\n  bbb", "pending (1):\n  ccc", "eee, fff"):
-        assert part in summary
-    assert "no submission (1):\n  D, Dd (404)" in summary
+    assert cells(school.table("week2"), "status", "total")[1] == ("excused", "excused")
+    excuse(school.course.one("week2"), "bbb-402", False)
+    assert school.table()[1]["week2"] == "missing"
 
 
-def test_students_from_plain_folders_are_found_by_login_unless_two_claim_it(standing, fill):
-    filled, summary = fill([standing(s) for s in ("AAA", "ddd", "S004")], CANVAS.format(""))
-    assert filled == CANVAS.format("16.50")
-    assert "ddd and S004" in summary
+def test_mail_in_a_later_week_is_the_same_students(school):
+    school.take({"aaa_401_10_x.ipynb": TEN})
+    school.take({MOODLE("Bb B", 12): TEN}, table=worksheet(("12", "Bb B", "b@example.org")))
+    school.take({"aaa-401/x.ipynb": SECOND_WEEK})
+    write(school.folder("bb-b-12", "week2"), {"x.ipynb": SECOND_WEEK})
+    assert cells(school.table(), "total") == [("14",), ("14",)]
+    assert school.table("week2")[0]["lms_id"] == "'401"
 
 
-def test_extra_credit_is_cut_for_moodle_only(standing, fill):
-    for kind, cell in (("moodle", "20.00"), ("canvas", "22.00")):
-        filled, _ = fill([standing("aaa", kind, "401", written=40)], TEMPLATES[kind].format(""))
-        assert filled == TEMPLATES[kind].format(cell)
+def test_a_moodle_student_keeps_their_folder_though_the_numbers_change(school):
+    school.take({MOODLE("Aa A", 11): TEN, MOODLE("Bb B", 12): FOUR})
+    school.take({MOODLE("Aa A", 12): SECOND_WEEK, MOODLE("Bb B", 11): notebook(3, 0)})
+    rows = school.table()
+    assert cells(rows, "student", "total") == [("aa-a-11", "14"), ("bb-b-12", "4")]
+    assert school.students() == ["aa-a-11", "bb-b-12"] and "by name alone" in rows[0]["note"]
 
 
-def test_an_ambiguous_column_names_the_choices(standing, fill):
-    standings = [standing("ddd", "canvas", "404")]
-    text = CANVAS.format("").replace("Optimization", "Lab 1")
-    with pytest.raises(CourseError, match=r'--column .*"Lab 1 \(5501\)", "Lab 2 \(5502\)"'):
-        fill(standings, text)
-    for name in ("lab 2", "Lab 2 (5502)"):
-        assert fill(standings, text, name)[0].endswith("ddd,OPT-1,,8.25,\n")
+@pytest.mark.parametrize("together", [True, False])
+def test_moodle_namesakes_and_a_new_name_are_settled_by_the_worksheets(school, together):
+    weeks = [
+        [("11", "Aa A", "a@x.org", TEN), ("12", "Aa A", "b@x.org", FOUR)],
+        [("21", "Aa A", "b@x.org", notebook(3, 0)), ("22", "Aa Z", "A@x.org", SECOND_WEEK)],
+    ]
+    tables = [worksheet(*(row[:3] for row in rows)) for rows in weeks]
+    for rows, table in zip(weeks, tables, strict=True):
+        download = {MOODLE(name, number): data for number, name, _, data in rows}
+        school.take(download, table=table if together else None)
+    for table in [] if together else tables:
+        school.take(table=table)
+    found = cells(school.table(), "lms_id", "total", "note")
+    assert sorted(found) == [("a@x.org", "14", ""), ("b@x.org", "4", "")]
+    assert len(school.students()) == (2 if together else 4)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "is not a Canvas gradebook"),
-        ("a,b,c\n1,2,3\n", "is not a Canvas gradebook"),
-        ("PK\x03\x04", "is a workbook"),
-        (
-            CANVAS.replace("    Points Possible,,,,,20.00,10.00,(read only)\n", ""),
-            "Points Possible",
-        ),
-        (CANVAS.replace("20.00", "0.00"), 'reads "0.00"'),
-        (CANVAS.replace("20.00", "1.000"), 'reads "1.000"'),
-        ("Student,ID,Quiz (1)\nPoints Possible,,5\nAa,401,4\n", "Pass --column"),
-        (MOODLE, "No row of this Moodle file"),
-    ],
-)
-def test_a_template_that_cannot_be_filled(standing, fill, tmp_path, text, message):
-    with pytest.raises(CourseError, match=message):
-        fill([standing("aaa", "canvas", "401")], text)
-    assert not (tmp_path / "out.csv").exists()
+def test_a_teams_week_counts_for_each_member(school):
+    school.take({MOODLE("Aa A", 11): TEN, MOODLE("Bb B", 12): FOUR})
+    members = [("21", "Aa A", "a@x.org", "", "Red"), ("22", "Bb B", "b@x.org", "", "Red")]
+    school.take({MOODLE("Red", 11): SECOND_WEEK}, table=worksheet(*members))
+    assert cells(school.table(), "student", "name", "total") == [
+        ("aa-a-11", "Aa A", "14"),
+        ("bb-b-12", "Bb B", "8"),
+    ]
+    excuse(school.course.one("week2"), "Bb B", True)
+    assert cells(school.table(), "week2") == [("4",), ("excused",)]
 
 
-def test_wrong_paths_leave_nothing_behind(standing, tmp_path):
-    template = tmp_path / "template.csv"
-    template.write_text(CANVAS, encoding="utf-8")
-    (tmp_path / "folder").mkdir()
-    for out, given, message in [
-        (template, template, "would replace the template"),
-        (tmp_path / "out.csv", tmp_path / "missing.csv", "Cannot read"),
-        (tmp_path / "missing/out.csv", None, "Cannot write"),
-        (tmp_path / "folder", None, "Cannot write"),
-    ]:
-        with pytest.raises(CourseError, match=message):
-            export([standing("aaa")], out, given)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["folder", "template.csv"]
-    assert template.read_text(encoding="utf-8") == CANVAS
+def test_another_weeks_worksheet_imports_nothing(school):
+    with pytest.raises(CourseError, match="another assignment's. Nothing was imported"):
+        school.take({MOODLE("Aa A", 11): TEN}, table=worksheet(("21", "Aa A")))
+    assert not (school.root / "submitted").exists()

@@ -1,6 +1,6 @@
 """LMS downloads, from the zip to submitted/."""
 
-import io
+import errno
 import json
 import stat
 import zipfile
@@ -8,78 +8,33 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from nbgrader.utils import parse_utc
+from school import School, notebook, tree, untouched, write, zipped
 
 from course_utils.course.errors import CourseError
-from course_utils.lms.importing import import_download
 from course_utils.submissions import archives
 
-
-def notebook(number, version="first"):
-    cells = [{"metadata": {"nbgrader": {"grade_id": id}}} for id in ("setup", f"a{number}")]
-    cells.append({"metadata": {"nbgrader": {"grade_id": f"b{number}"}}, "source": version})
-    return json.dumps({"cells": cells}).encode()
-
-
-ONE, TWO, ONE_AGAIN = notebook(1), notebook(2), notebook(1, "second")
-
-
-def zipped(files, day=1, method=zipfile.ZIP_DEFLATED, mode=stat.S_IFREG):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        for name, data in files.items():
-            info = zipfile.ZipInfo(name, (2025, 3, day, 12, 0, 0))
-            info.external_attr = mode << 16
-            archive.writestr(info, data, method)
-    return stream.getvalue()
-
-
-def write(folder, files):
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    return folder
-
-
-def tree(folder):
-    return {
-        p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()
-    }
-
-
-class Course:
-    def __init__(self, root):
-        self.root = root
-        self.submitted, self.originals = root / "course/submitted", root / "course/imported"
-
-    def take(self, download, day=1):
-        if not isinstance(download, Path):
-            download = write(self.root, {"download.zip": zipped(download, day)}) / "download.zip"
-        return import_download(download, self.submitted, self.originals, "optimization")
-
-    def students(self):
-        return sorted(folder.name for folder in self.submitted.iterdir())
-
-    def folder(self, student):
-        return self.submitted / student / "optimization"
-
-    def work(self, student):
-        files = tree(self.folder(student))
-        return {name: files[name] for name in files.keys() - {"lms.json", "timestamp.txt"}}
-
-    def identity(self, student):
-        stored = json.loads((self.folder(student) / "lms.json").read_bytes())
-        return stored["kind"], stored["id"], stored["name"], stored["late"]
-
-    def time(self, student):
-        return parse_utc((self.folder(student) / "timestamp.txt").read_text())
+ONE, TWO, THREE, ONE_AGAIN = notebook(1), notebook(2), notebook(3), notebook(1, 4)
 
 
 @pytest.fixture
 def course(tmp_path):
-    return Course(tmp_path)
+    return School(tmp_path, {"week1": (1, 2)})
 
 
+def identity(course, student):
+    who = course.record(student).identity
+    return who.kind, who.id, who.name, who.late
+
+
+GRADESCOPE = """\
+---
+submission_101:
+  :submitters:
+  - :name: Aa A
+    :sid: '007'
+    :email: a@example.org
+  :created_at: 2025-03-03 14:05:09.123456000 -08:00
+"""
 BLACKBOARD = "Opt_HW_{}_attempt_2025-03-{:02}-14-05-09{}".format
 DOWNLOADS = {
     "canvas": (
@@ -94,7 +49,7 @@ DOWNLOADS = {
         },
         {
             "aa-a-7001": {"01.ipynb": ONE},
-            "aa-a-7002": {"sub/02.ipynb": TWO},
+            "aa-a-7002": {"02.ipynb": TWO},
             "participant-7003": {"01.ipynb": ONE},
         },
     ),
@@ -103,10 +58,28 @@ DOWNLOADS = {
         {"a_a": {"01.ipynb": ONE}, "bbb": {"02.ipynb": TWO}},
     ),
     "plain": (
-        {"aaa/optimization/01.ipynb": ONE, "Bbb.zip": zipped({"hw/02.ipynb": TWO})},
-        {"aaa": {"01.ipynb": ONE}, "Bbb": {"hw/02.ipynb": TWO}},
+        {"aaa/week1/01.ipynb": ONE, "Bbb.zip": zipped({"hw/02.ipynb": TWO})},
+        {"aaa": {"01.ipynb": ONE}, "Bbb": {"02.ipynb": TWO}},
     ),
-    "one student": ({"aaa/optimization/01.ipynb": ONE}, {"aaa": {"01.ipynb": ONE}}),
+    "brightspace": (
+        {
+            "35001-46000 - Aa A - Sep 3, 2026 947 PM/01.ipynb": ONE_AGAIN,
+            "35001-46000 - Aa A - Sep 3, 2026 1047 AM/01.ipynb": ONE,
+            "35002-46000 - Bb B - C - 3 September, 2026 1547 - 02 - copy.ipynb": TWO,
+            "35003-46000 - Cc C - 03.09.2026 1547/02.ipynb": TWO,
+            "index.html": b"",
+        },
+        {
+            "aa-a-35001": {"01.ipynb": ONE_AGAIN},
+            "bb-b-c-35002": {"02 - copy.ipynb": TWO},
+            "cc-c-35003": {"02.ipynb": TWO},
+        },
+    ),
+    "gradescope": (
+        {"submission_101/01.ipynb": ONE, "submission_metadata.yml": GRADESCOPE},
+        {"aa-a-3d632dbc": {"01.ipynb": ONE}},
+    ),
+    "one student": ({"aaa/week1/01.ipynb": ONE}, {"aaa": {"01.ipynb": ONE}}),
 }
 
 
@@ -117,12 +90,12 @@ def test_every_form_is_placed_and_a_second_run_changes_nothing(course, kind, unz
     files, expected = DOWNLOADS[kind]
     download = {wrapper + name: data for name, data in files.items()} | {"__MACOSX/._x": b""}
     if unzipped:
-        download = write(course.root / "download", download)
+        download = write(course.desk / "download", download)
     assert course.take(download)[1]
     assert {student: course.work(student) for student in course.students()} == expected
 
     def state():
-        return {path: path.stat().st_mtime_ns for path in (course.root / "course").rglob("*")}
+        return {path: path.stat().st_mtime_ns for path in course.root.rglob("*")}
 
     before = state()
     text, placed = course.take(download)
@@ -132,7 +105,7 @@ def test_every_form_is_placed_and_a_second_run_changes_nothing(course, kind, unz
 def test_the_download_is_kept_and_can_be_imported_from_there(course):
     files = DOWNLOADS["canvas"][0]
     course.take(files)
-    (kept,) = (course.originals / "downloads").iterdir()
+    (kept,) = (course.root / "imported" / "downloads").iterdir()
     assert kept.read_bytes() == zipped(files)
     assert "2 unchanged" in course.take(kept)[0]
 
@@ -150,48 +123,14 @@ def test_the_download_is_kept_and_can_be_imported_from_there(course):
 def test_canvas_names_with_numbers_in_them(course, name, who, file):
     course.take({"aaa_40211_9900101_01.ipynb": ONE, name: TWO})
     student = course.students()[1]
-    assert course.identity(student) == ("canvas", *who)
+    assert identity(course, student) == ("canvas", *who)
     assert course.work(student) == {file: TWO}
 
 
-@pytest.mark.parametrize("order", [(0, 1), (1, 0), (0, 1, 0)])
-@pytest.mark.parametrize(
-    ("student", "first", "second"),
-    [
-        ("aaa-40211", "aaa_40211_100_{}", "aaa_LATE_40211_200_{}"),
-        ("aa-7001", "Aa_7001_assignsubmission_file/{}", "Aa_7001_assignsubmission_file/{}"),
-        ("aaa", "Opt_aaa_attempt_2025-03-01-10-00-00_{}", "Opt_aaa_attempt_2025-03-02-10-00-00_{}"),
-        ("aaa", "class/aaa/{}", "aaa/{}"),
-    ],
-)
-def test_one_notebook_sent_again_replaces_only_itself(course, student, first, second, order):
-    downloads = [
-        {first.format("hw.zip"): zipped({"hw/hw-1.ipynb": ONE, "hw/hw-2.ipynb": TWO})},
-        {second.format("renamed.ipynb"): ONE_AGAIN},
-    ]
-    for index in order:
-        text, _ = course.take(downloads[index], day=index + 1)
-    assert course.work(student) == {"renamed.ipynb": ONE_AGAIN, "hw/hw-2.ipynb": TWO}
-    assert ("1 older" in text) == (order[-1] == 0)
-    assert bool(course.identity(student)[3]) == ("LATE" in second)
-
-
-def test_copies_within_one_attempt_are_all_left_to_the_grader(course):
-    course.take({"aaa_401_10_01.ipynb": ONE, "aaa_401_11_01-1.ipynb": ONE_AGAIN})
-    assert course.work("aaa-401") == {"01.ipynb": ONE, "01-1.ipynb": ONE_AGAIN}
-
-
-def test_canvas_takes_the_higher_attachment_id_of_one_name(course):
-    course.take({"aaa_401_100_01.ipynb": ONE_AGAIN, "aaa_401_99_01.ipynb": ONE})
-    assert course.work("aaa-401") == {"01.ipynb": ONE_AGAIN}
-
-
-def test_an_unknown_time_is_never_late_and_grows_with_each_attempt(course):
+def test_a_renamed_student_keeps_their_folder(course):
     course.take({"aaa_401_10_01.ipynb": ONE})
-    assert course.time("aaa-401") == datetime(1970, 1, 1)
     course.take({"new_name_401_20_01.ipynb": ONE_AGAIN})
-    assert course.students() == ["aaa-401"]
-    assert course.time("aaa-401") == datetime(1970, 1, 1, 0, 0, 1)
+    assert course.students() == ["aaa-401"] and course.record("aaa-401").identity.name == "new_name"
 
 
 def test_blackboard_attempts_receipts_and_a_late_comment(course):
@@ -200,15 +139,22 @@ def test_blackboard_attempts_receipts_and_a_late_comment(course):
     files[BLACKBOARD("s_a", 3, "_01.ipynb")] = ONE
     files[BLACKBOARD("s_a", 4, "_01.ipynb")] = ONE_AGAIN
     files[BLACKBOARD("s_b", 3, "_01.ipynb")] = ONE
-    assert not course.take(files)[1]
+    typed = b"Submission Field:\r\nThere is no student text.\r\nComments:\r\nSorry!\r\nFiles:"
+    files[BLACKBOARD("s_a", 9, ".txt")] += typed
+    assert course.take(files)[1]
     assert course.students() == ["s_a", "s_b"]
-    assert course.identity("s_a") == ("blackboard", "s_a", "Aa A", None)
+    assert identity(course, "s_a") == ("blackboard", "s_a", "Aa A", None)
     assert course.time("s_a") == datetime(2025, 3, 4, 14, 5, 9)
-    assert course.work("s_a") == {
-        "01.ipynb": ONE_AGAIN,
-        "receipt.txt": receipt,
-        "refused.txt": b"The upload holds no notebook, only 'receipt.txt'.\n",
-    }
+    assert course.work("s_a") == {"01.ipynb": ONE_AGAIN, "text.txt": b"Sorry!"}
+
+
+def test_the_times_of_brightspace_and_gradescope(course):
+    text, _ = course.take(DOWNLOADS["brightspace"][0])
+    assert course.time("aa-a-35001") == datetime(2026, 9, 3, 21, 47)
+    assert course.time("bb-b-c-35002") == datetime(2026, 9, 3, 15, 47)
+    assert course.time("cc-c-35003") is None and "cc-c-35003: Its date cannot be read" in text
+    course.take(DOWNLOADS["gradescope"][0])
+    assert course.time(*DOWNLOADS["gradescope"][1]) == datetime(2025, 3, 3, 22, 5, 9)
 
 
 def test_a_collected_time_is_carried_over_but_a_student_cannot_supply_one(course):
@@ -216,7 +162,7 @@ def test_a_collected_time_is_carried_over_but_a_student_cannot_supply_one(course
     course.take({"aaa/01.ipynb": ONE, "aaa/timestamp.txt": stamp})
     assert course.time("aaa") == datetime(2025, 3, 3, 14, 5, 9, 500000)
     course.take({"b_402_10_hw.zip": zipped({"1.ipynb": ONE, "timestamp.txt": stamp})})
-    assert course.time("b-402").year == 1970
+    assert course.time("b-402") is None
     assert course.work("b-402") == {"1.ipynb": ONE, "student-timestamp.txt": stamp}
 
 
@@ -226,7 +172,7 @@ def test_a_submission_put_there_by_hand_is_kept(course):
     course.take({"aaa/01.ipynb": ONE_AGAIN})
     assert course.work("aaa") == {"01.ipynb": ONE_AGAIN, "02.ipynb": TWO}
     assert course.time("aaa") == datetime(2025, 3, 9)
-    assert tree(course.originals / "replaced/aaa/optimization/1") == by_hand
+    assert tree(course.root / "imported" / "replaced/aaa/week1/1") == by_hand
 
 
 def test_mending_by_hand_survives_the_same_download(course):
@@ -242,12 +188,12 @@ def test_mailed_work_keeps_the_identity_and_ends_a_refusal(course):
     course.take({"aaa_LATE_401_text.html": b"<p>See my mail</p>"})
     assert course.work("aaa-401")["refused.txt"].endswith(b"only 'text.html'.\n")
     assert course.take({"aaa-401/01.ipynb": ONE})[1]
-    assert course.identity("aaa-401") == ("canvas", "401", "aaa", True)
+    assert identity(course, "aaa-401") == ("canvas", "401", "aaa", True)
 
 
 def test_an_import_stopped_between_its_moves_is_finished(course):
     course.take({"aaa/01.ipynb": ONE})
-    course.folder("aaa").rename(course.submitted / "aaa/.optimization.part")
+    course.folder("aaa").rename(course.root / "submitted" / "aaa/.week1.part")
     course.take({"aaa/02.ipynb": TWO}, day=2)
     assert course.work("aaa") == {"01.ipynb": ONE, "02.ipynb": TWO}
 
@@ -300,11 +246,11 @@ def test_a_bad_upload_is_refused_for_that_student_alone(course, monkeypatch, cau
     text, placed = course.take({"aaa_401_10_01.ipynb": ONE, "bbb_402_11_hw.zip": upload})
     assert not placed and cause in text
     assert cause in course.work("bbb-402")["refused.txt"].decode()
-    assert list(course.root.rglob("*.ipynb")) == [course.folder("aaa-401") / "01.ipynb"]
+    assert list(course.root.glob("submitted/**/*.ipynb")) == [course.folder("aaa-401") / "01.ipynb"]
 
 
 def test_links_and_empty_folders_in_a_plain_folder(course):
-    download = write(course.root / "download", {"aaa/01.ipynb": ONE})
+    download = write(course.desk / "download", {"aaa/01.ipynb": ONE})
     (download / "bbb").symlink_to(download / "aaa")
     (download / "ccc").mkdir()
     assert not course.take(download)[1]
@@ -317,11 +263,6 @@ def test_a_download_inside_a_folder_is_not_graded_as_one_student(course):
     assert not placed and "whole class" in text
 
 
-def test_a_lone_student_with_sub_folders_is_not_taken_for_a_class(course):
-    course.take({"aaa/01.ipynb": ONE, "aaa/data/x.csv": b"", "aaa/plots/x.png": b""})
-    assert course.students() == ["aaa"]
-
-
 def test_strays_are_listed(course):
     text, placed = course.take(DOWNLOADS["moodle"][0] | {"notes.txt": b"", "old/01.ipynb": ONE})
     assert not placed and "'notes.txt'" in text and "'old/01.ipynb'" in text
@@ -332,13 +273,105 @@ def test_strays_are_listed(course):
     ("name", "message"),
     [
         ("missing.zip", "There is no"),
-        ("grades.csv", "is not a zip"),
+        ("grades.csv", "neither a Moodle grading worksheet"),
+        ("cut.zip", "is not a zip"),
+        ("export", "Gradescope's export, but submission_metadata.yml"),
         ("loose", "Found no student's work"),
         (".", "the course's own submissions"),
     ],
 )
 def test_the_wrong_thing_to_import(course, name, message):
-    write(course.root, {"grades.csv": b"a,b", "loose/01.ipynb": ONE})
+    write(
+        course.desk,
+        {
+            "grades.csv": b"a,b",
+            "cut.zip": b"PK",
+            "export/submission_1/01.ipynb": ONE,
+            "loose/01.ipynb": ONE,
+        },
+    )
     with pytest.raises(CourseError, match=message):
-        course.take(course.root / name)
-    assert not (course.root / "course").exists()
+        course.take(course.desk / name)
+    assert not (course.root / "submitted").exists()
+
+
+@pytest.mark.parametrize(
+    ("files", "students"),
+    [
+        ({"aaa/01.ipynb": ONE, "aaa/data/x.csv": b"", "aaa/plots/x.png": b""}, ["aaa"]),
+        ({"aaa/week1/01.ipynb": ONE, "aaa/week2/02.ipynb": TWO}, ["aaa"]),
+        ({"aaa/Part 1/01.ipynb": ONE, "aaa/Part 2/01.ipynb": ONE_AGAIN}, ["aaa"]),
+        ({"aaa/x/01.ipynb": ONE, "aaa/x/02.ipynb": untouched(2), "aaa/y/02.ipynb": TWO}, ["aaa"]),
+        ({"week1/01.ipynb": ONE, "week2/02.ipynb": TWO}, ["download"]),
+        ({"class/aaa/01.ipynb": ONE, "class/bbb/01.ipynb": ONE_AGAIN}, ["aaa", "bbb"]),
+    ],
+)
+def test_a_students_sub_folders_are_not_taken_for_a_class(course, files, students):
+    course.take(files)
+    assert course.students() == students
+    assert sum(len(course.work(student)) for student in students) == len(files)
+
+
+def test_the_week_is_told_from_the_notebooks(tmp_path):
+    course = School(tmp_path)
+    course.take({"aaa_401_10_x.zip": zipped({"01.ipynb": ONE, "03.ipynb": untouched(3)})})
+    before = tree(course.folder("aaa-401"))
+    second = {"aaa_LATE_401_20_x.ipynb": THREE, "bbb_402_21_x.ipynb": THREE}
+    with pytest.raises(CourseError, match="work on week2, and none on week1. Nothing was imported"):
+        course.take(second, week="week1")
+    assert "into week2" in course.take(second)[0]
+    both = {"aaa_LATE_401_30_x.zip": zipped({"01.ipynb": ONE_AGAIN, "03.ipynb": THREE})}
+    with pytest.raises(CourseError, match="--assignment with one of week1, week2"):
+        course.take(both)
+    course.take(both, week="week2")
+    assert tree(course.folder("aaa-401")) == before
+
+
+def test_one_student_who_sends_another_weeks_notebook_needs_attention(tmp_path):
+    course = School(tmp_path)
+    files = {f"{name}/03.ipynb": THREE for name in ("aaa", "bbb", "ccc")} | {"ddd/01.ipynb": ONE}
+    text, placed = course.take(files)
+    assert not placed and "ddd: The upload holds no notebook of week2, only '01.ipynb'" in text
+    assert course.take({"ddd/03.ipynb": THREE}, day=2)[1]
+
+
+def test_nbgraders_directory_structure(course):
+    course.settings(
+        'c.CourseDirectory.directory_structure = "{nbgrader_step}/{assignment_id}/{student_id}"'
+    )
+    course.take({"aaa_401_10_01.ipynb": ONE})
+    assert "1 updated" in course.take({"aaa_401_20_01-1.ipynb": ONE_AGAIN})[0]
+    assert set(tree(course.root / "submitted")) == {
+        f"week1/aaa-401/{name}" for name in ("01-1.ipynb", "lms.json")
+    }
+
+
+@pytest.mark.parametrize("name", ["02.ipynb", ".lms.json"])
+def test_a_full_disk_leaves_the_earlier_work_whole(course, monkeypatch, name):
+    course.take({"aaa/01.ipynb": ONE})
+    before, write_bytes = tree(course.root / "submitted"), Path.write_bytes
+
+    def fail(path, data):
+        if path.name.startswith(name):
+            write_bytes(path, data[:5])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_bytes(path, data)
+
+    with monkeypatch.context() as patch, pytest.raises(CourseError, match="No space left"):
+        patch.setattr(Path, "write_bytes", fail)
+        course.take({"aaa/02.ipynb": TWO}, day=2)
+    assert tree(course.root / "submitted") == before
+    assert "1 updated" in course.take({"aaa/02.ipynb": TWO}, day=2)[0]
+
+
+def test_a_record_of_format_1_opens_and_later_uploads_join_it(course):
+    # Canvas's attachment 10 brought notebook 1, and a mail brought notebook 2.
+    stored = {"kind": "canvas", "id": "401", "name": "aaa", "late": True}
+    stored["attempts"] = {"0123456789abcdef": 10, "fedcba9876543210": 20250301120000}
+    stored["files"] = {"01.ipynb": 10, "02.ipynb": 20250301120000}
+    files = {"01.ipynb": ONE, "02.ipynb": TWO, "lms.json": json.dumps(stored)}
+    write(course.folder("aaa-401"), files)
+    assert identity(course, "aaa-401") == ("canvas", "401", "aaa", True)
+    assert "1 older" in course.take({"aaa_401_5_01.ipynb": ONE_AGAIN})[0]
+    course.take({"aaa_401_20_02.ipynb": notebook(2, 4)})
+    assert course.work("aaa-401") == {"01.ipynb": ONE, "02.ipynb": notebook(2, 4)}

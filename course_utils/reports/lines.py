@@ -1,0 +1,99 @@
+"""What an export knows of each student in an assignment: standing, record and doubts."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+
+from course_utils.course.folder import Assignment
+from course_utils.grading import gradebook, lateness
+from course_utils.grading.lateness import Lateness
+from course_utils.grading.standings import Reader, Standing
+from course_utils.lms import students
+from course_utils.submissions import allowances
+from course_utils.submissions.identity import TIMESTAMP, Identity, Record, text_in
+
+GRADED, PENDING, ATTENTION, EXCUSED = "graded", "pending", "needs attention", "excused"
+
+
+@dataclass(frozen=True)
+class Line:
+    standing: Standing
+    record: Record
+    doubts: list[str]
+
+    @property
+    def student(self) -> str:
+        return self.standing.student
+
+    @property
+    def who(self) -> Identity:
+        return self.record.identity
+
+    @property
+    def status(self) -> str:
+        if self.standing.lateness.excused:
+            return EXCUSED
+        if self.standing.attention:
+            return ATTENTION
+        return PENDING if self.standing.total is None else GRADED
+
+    @property
+    def notes(self) -> list[str]:
+        """All that a person should know before the total is final."""
+        return [] if self.status == EXCUSED else [*self.standing.notes, *self.doubts]
+
+
+def standings_of(assignment: Assignment) -> list[Standing]:
+    """Return the standings, also of a week that has not begun or has not been graded."""
+    with gradebook.opened(assignment.course) as book:
+        reader = Reader(book, assignment)
+        return [
+            reader.standing(student, reader.ledger.read(student), reader.result(student))
+            for student in reader.students()
+        ]
+
+
+def lines_of(assignment: Assignment, only: Collection[str] = ()) -> list[Line]:
+    """Return a line for each student who has handed in or is excused."""
+    has_penalty = lateness.has_penalty(assignment.course)
+
+    @cache
+    def has_due_date() -> bool:
+        with gradebook.opened(assignment.course) as book:
+            return any(each.duedate for each in book.assignments if each.name == assignment.name)
+
+    lines = []
+    for standing in standings_of(assignment):
+        record = students.record_of(assignment, standing.student)
+        who, late, doubts = record.identity, standing.lateness, record.doubts
+        if who.kind == "canvas" and not all(member.name for member in who.members):
+            ids = " and ".join(member.id for member in who.members)
+            doubts.append(f"Canvas users {ids} handed in as {who.name}, and count as one team.")
+        if has_penalty and late.late is None:
+            if not text_in(standing.submitted, TIMESTAMP):
+                cure = ": import Moodle's worksheet" if who.kind == "moodle" else ""
+                doubts.append(f"Whether it was late is not known{cure}.")
+            elif not has_due_date():
+                doubts.append(f"{assignment.name} has no due date, so nothing counts as late.")
+        elif has_penalty and late.late and not late.seconds and not late.penalties:
+            doubts.append("Marked late at an unknown time, and c.LateWork.flat_percent is not set.")
+        lines.append(Line(standing, record, doubts))
+    lines += _excused(assignment, {line.student for line in lines})
+    return sorted((n for n in lines if not only or n.student in only), key=lambda n: n.student)
+
+
+def _excused(assignment: Assignment, present: set[str]) -> list[Line]:
+    """Return lines for those who are excused and have handed in nothing."""
+    lines = []
+    for student, allowance in allowances.read(assignment).items():
+        if not allowance.excused or student in present:
+            continue
+        records = (students.record_of(each, student) for each in assignment.course.assignments)
+        was = next((each.identity for each in records if each.uploads), Identity("plain", student))
+        who = Identity(was.kind, was.id, was.name, account=was.account, members=was.members)
+        if was.kind not in students.LASTING:
+            who = Identity("plain", student, was.name, account=was.account)
+        folder = assignment.folder("submitted", student)
+        standing = Standing(student, was.name, folder, [], [], "", Lateness(excused=True))
+        lines.append(Line(standing, Record(who), []))
+    return lines

@@ -1,0 +1,69 @@
+"""`optcourse feedback`: everyone's feedback in the zip that their LMS takes back."""
+
+import io
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Assignment
+from course_utils.course.output import counted, listing, save
+from course_utils.grading.standings import read
+from course_utils.lms import brightspace, canvas, moodle
+from course_utils.reports import feedback
+from course_utils.submissions.identity import identity_in
+
+SYSTEMS = {"canvas": canvas, "moodle": moodle, "brightspace": brightspace}
+NEXT = {
+    "canvas": 'On the assignment\'s page in Canvas, choose "Re-upload submissions".',
+    "moodle": 'In Moodle\'s grading actions, choose "Upload multiple feedback files in a zip".',
+    "brightspace": 'In Brightspace\'s list of submissions, choose "Add Feedback Files".',
+}
+NO_BULK = "The pages are named after the students, for you to send."
+NO_PLACE = (
+    "The LMS has no upload to attach it to. Send their page from feedback/; if they did upload a "
+    "notebook, import the download again."
+)
+
+
+def write_zip(assignments: Sequence[Assignment], out: Path) -> str:
+    """Write the zip of the one assignment that has submissions, and return a summary."""
+    assignment, *others = [each for each in assignments if each.students()] or assignments[:1]
+    if others:
+        choices = ", ".join(each.name for each in (assignment, *others))
+        raise CourseError(f"Which assignment? Pass --assignment with one of {choices}.")
+    standings = list(read(assignment))
+    everyone = {each.student: identity_in(each.submitted, each.student) for each in standings}
+    kinds = [who.kind for who in everyone.values() if who.kind in SYSTEMS]
+    kind = max(SYSTEMS, key=kinds.count) if kinds else ""
+
+    written, left = [], []
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for each in standings:
+            who, why = everyone[each.student], feedback.withheld(each)
+            if why:
+                left.append(f"{each.student}: {why}")
+                continue
+            page, parcel = feedback.page(assignment, each), None
+            if not kind:
+                parcel = f"{each.student}.html", page.encode(errors="replace")
+            elif who.kind == kind:
+                parcel = SYSTEMS[kind].parcel(who, page, feedback.text(assignment, each))
+            if parcel:
+                archive.writestr(*parcel)
+                written.append(each)
+            else:
+                left.append(f"{each.student}: {NO_PLACE}")
+    if not written:
+        nothing = "There is no feedback to return. Run `optcourse import` and `optcourse grade`."
+        raise CourseError("\n".join([nothing, *listing("Left out", left, True)]))
+    save(out, stream.getvalue())
+    pending = [each.student for each in written if each.total is None]
+    return "\n".join(
+        [
+            f"Wrote {assignment.name}'s feedback for {counted(len(written), 'student')} to {out}.",
+            NEXT.get(kind, NO_BULK),
+            *listing("Marks are pending, and their feedback says so", pending),
+            *listing("Left out", left, True),
+        ]
+    )
