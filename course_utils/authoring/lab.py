@@ -18,8 +18,13 @@ _TEACHING = ("formgrader", "validate_assignment", "assignment_list", "course_lis
 
 def nearest_course() -> Course:
     """Return the course folder that we are in, and else the course as shipped."""
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        if (folder / CONFIG).is_file() and (course := Course.open(folder)).assignments:
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        # A config file is code, and a folder above ours may be one in which anyone can write.
+        is_ours = (config := folder / CONFIG).is_file() and (
+            folder == here or config.stat().st_uid == here.stat().st_uid
+        )
+        if is_ours and (course := Course.open(folder)).assignments:
             return course
     return Course.open(shipped.ROOT)
 
@@ -49,7 +54,7 @@ def lab(folder: Path, options: list[str]) -> None:
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     config = Config()
     config.LabApp.default_url = f"/lab/tree/{quote(notebook.name)}"
-    config.ServerApp.tornado_settings = {"page_config_hook": _without_nbgrader}
+    config.ServerApp.tornado_settings = {"page_config_hook": _for_students}
     if os.name == "posix":
         config.ServerApp.allow_root = os.geteuid() == 0  # As in most containers.
         # By default this may be a login shell, which resets PATH.
@@ -57,10 +62,11 @@ def lab(folder: Path, options: list[str]) -> None:
     off = [
         f"--ServerApp.jpserver_extensions=nbgrader.server_extensions.{n}=False" for n in _TEACHING
     ]
-    LabApp.launch_instance([*off, *options], config=config)
+    LabApp.initialize_server([*off, *options], config=config).start()
 
 
-def _without_nbgrader(handler: Any, page: dict[str, Any]) -> dict[str, Any]:
-    """Leave nbgrader's menus and panels, which need a course folder and an exchange, off a page."""
+def _for_students(handler: Any, page: dict[str, Any]) -> dict[str, Any]:
+    """Leave out nbgrader's menus, which need a course folder and an exchange, and the news."""
     kept = [each for each in page["federated_extensions"] if each["name"] != "@jupyter/nbgrader"]
-    return page | {"federated_extensions": kept}
+    off = [*page.get("disabledExtensions", []), "@jupyterlab/apputils-extension:announcements"]
+    return page | {"federated_extensions": kept, "disabledExtensions": off}
