@@ -4,9 +4,7 @@ Each has a folder of its own with its own copy of the student half, which a note
 an installed one. So handouts from before and after an upgrade work side by side.
 """
 
-import io
 import re
-import zipfile
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -21,6 +19,7 @@ from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
 from course_utils.course.notebook import Notebook
 from course_utils.course.output import counted, save
+from course_utils.submissions.reading import sealed
 
 
 def handout(assignment: Assignment, out: Path) -> str:
@@ -35,14 +34,9 @@ def handout(assignment: Assignment, out: Path) -> str:
 
 def archive(assignment: Assignment) -> bytes:
     """Return the zip, and note in the course folder that the assignment has gone out."""
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as zipped:
-        for name, data in sorted(files(assignment).items()):
-            # With a fixed date, the same course gives the same zip.
-            entry = zipfile.ZipInfo(f"{assignment.name}/{name}", (2027, 1, 1, 0, 0, 0))
-            entry.external_attr = 0o100644 << 16
-            zipped.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    zipped = colab.zipped({f"{assignment.name}/{n}": data for n, data in files(assignment).items()})
     shipped.note_given(assignment.course.root, assignment.name)
-    return buffer.getvalue()
+    return zipped
 
 
 def files(assignment: Assignment) -> Files:
@@ -78,10 +72,12 @@ def _guide_and_environment(assignment: Assignment) -> Files:
         "text_stub": stubs.text_stub,
     }
     templates = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True)
-    return {
-        name.removesuffix(".j2"): templates.from_string(data.decode()).render(facts).encode()
+    texts = {
+        name.removesuffix(".j2"): templates.from_string(data.decode()).render(facts)
         for name, data in release.files_in(Path(__file__).with_name("handout_files")).items()
     }
+    texts["README.md"] = sealed(texts["README.md"])
+    return {name: text.encode() for name, text in texts.items()}
 
 
 def _row(notebook: Notebook) -> dict[str, Any]:

@@ -16,6 +16,17 @@ from course_utils.course.folder import Assignment, Course
 from course_utils.course.output import listing, save
 from course_utils.grading import gradebook, registration
 
+_AFTER_REPLACING = """\
+Work in the old notebooks would be graded by the new points, and get 0 for a new exercise. So give
+students a new handout, or copy the old ones back from upgrade/old/ and run `optcourse build`."""
+_AFTER_HOLDING = """\
+The new notebooks, and how they differ, are in upgrade/new/.
+`optcourse upgrade --assignment NAME --force` upgrades them all the same. The next `optcourse grade`
+then gives old work the new points, and 0 for a new exercise, and lists whose totals changed."""
+_AFTER_EDITS = """\
+To upgrade one, make your edits in its copy in upgrade/new/, move that into source/, and run
+`optcourse build`."""
+
 
 @dataclass(frozen=True)
 class _Outdated:
@@ -49,41 +60,37 @@ def upgrade(
             if each.is_edited:
                 edited += [f"{label}: see {_show(each, assignment, record)}", *_own_changes(each)]
             elif given and not force:
-                held.append(f"{label}: {given}. See {_show(each, assignment, record)}")
+                _show(each, assignment, record)
+                held.append(f"{label}: {given}")
             else:
                 _replace(each, assignment, record)
                 replaced.append(label)
     record.write(course.root)
-    for assignment in Course.open(course.root).assignments:
-        if any(label.startswith(f"{assignment.name}/") for label in replaced):
-            build.renew_release(assignment)
-            if not _has_work(assignment):  # Grades change only in a regrade, which lists them.
-                with gradebook.opened(course) as book:
-                    registration.register(book, assignment)
 
     lines = listing("Added the new settings to", wired) + listing("Added", added, one_a_line=True)
     if replaced:
-        lines += listing("Upgraded", replaced, one_a_line=True)
-        lines.append(
-            "The old notebooks are in upgrade/old/. Students need a new handout, since work"
-        )
-        lines.append(
-            "in an old one lacks any new exercise. `optcourse grade` lists changed totals."
-        )
+        lines += [*listing("Upgraded", replaced, one_a_line=True), _AFTER_REPLACING]
     if held:
         lines += listing("Left as they are, so that no grade changes", held, one_a_line=True)
-        lines.append(
-            "`optcourse upgrade --assignment NAME --force` upgrades them all the same. Work"
-        )
-        lines.append(
-            "in the old notebooks is then graded by the new points, and 0 for a new exercise."
-        )
+        lines.append(_AFTER_HOLDING)
     if edited:
         lines += ["", "Left as they are, since you have edited them:"]
-        lines += [f"  {line}" for line in edited]
-        lines.append("To upgrade one, make your edits in its copy in upgrade/new/, move that into")
-        lines.append("source/, and run `optcourse build`.")
-    return "\n".join(lines).strip() or "Everything is up to date."
+        lines += [*(f"  {line}" for line in edited), _AFTER_EDITS]
+    summary = "\n".join(lines).strip() or "Everything is up to date."
+    try:
+        for assignment in Course.open(course.root).assignments:
+            if any(label.startswith(f"{assignment.name}/") for label in replaced):
+                _release(assignment)
+    except CourseError as error:
+        raise CourseError(f"{summary}\n\n{error}\nThen run `optcourse build`.") from None
+    return summary
+
+
+def _release(assignment: Assignment) -> None:
+    build.renew_release(assignment)
+    if not _has_work(assignment):  # Grades change only in a regrade, which lists them.
+        with gradebook.opened(assignment.course) as book:
+            registration.register(book, assignment)
 
 
 def _outdated(assignment: Assignment, record: Record) -> list[_Outdated]:

@@ -8,7 +8,7 @@ from course_utils.authoring import shipped
 from course_utils.course.output import save
 from course_utils.course.settings import CONFIG, read_config
 
-_SETTING = re.compile(r"(?m)^(# )?c\.(\w+)\.(\w+) = ")
+_SETTING = re.compile(r"(?m)^ *(# )?c\.(\w+)\.(\w+) = ")
 _HOOKS = [
     ("Autograde", "exporter_class"),
     ("GenerateFeedback", "exporter_class"),

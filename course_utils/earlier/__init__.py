@@ -4,7 +4,6 @@ They are read from the saved notebooks when they are called, by the grader's rul
 as it stood at its check, or else as it was last defined, and among copies the better one counts.
 """
 
-import ast
 import contextlib
 import io
 import linecache
@@ -22,7 +21,6 @@ from IPython.core.getipython import get_ipython
 from course_utils import checks, guard, needs
 from course_utils.earlier._saved import Saved, near, script_of
 
-DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 _STUB = re.compile(r"\n\s+raise NotImplementedError(\(\))?\s*\Z")
 
 
