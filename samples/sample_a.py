@@ -1,4 +1,4 @@
-"""Notebook 1, with an objective that overflows and the last exercise not started."""
+"""Notebook 1, with an objective that overflows and the last two exercises not started."""
 
 import numpy as np
 

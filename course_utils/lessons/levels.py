@@ -122,7 +122,9 @@ class Budget:
             self.used += 1
             if self.used > self.limit:
                 raise Setback(f"it needs more than its {self.limit} {self.unit}.")
-            point = guard.as_array(np.asarray(x), (self.dim,), "the point that it asks about")
+            point = np.asarray(x)
+            if point.shape != (self.dim,) or point.dtype != float:
+                point = guard.as_array(point, (self.dim,), "the point that it asks about")
             return function(point)
 
         return call

@@ -32,14 +32,6 @@ def area(x: np.ndarray, y: np.ndarray) -> float:
     return float(np.diff(x) @ (y[1:] + y[:-1]) / 2)
 
 
-def draw_roc_frame(axes: Axes) -> None:
-    """Prepare a panel for ROC curves."""
-    look.label(axes, "share of normal images flagged", "share of anomalies flagged")
-    axes.plot([0, 1], [0, 1], ":", color=look.GREY, linewidth=1)
-    axes.text(0.56, 0.48, "guessing", color=look.GREY, fontsize=9)
-    axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.04))
-
-
 @look.applied()
 def images(vectors: Mapping[str, np.ndarray]) -> Picture:
     """Draw vectors of 64 as 8 × 8 images: positive blue, negative orange, exact zeros blank."""

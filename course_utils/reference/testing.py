@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.guard import Setback
+from course_utils.guard import Setback, on_copies
 from course_utils.lessons.levels import Challenge
 from course_utils.reference.qp import solve_dual
 
@@ -47,11 +47,7 @@ def assert_agrees(answer: Callable[..., Any], reference: Callable[..., Any], *ar
 
 def assert_unchanged(answer: Callable[..., Any], *args: Any) -> None:
     """Require that a call leaves its array arguments as they were."""
-    given = _copies(args)
-    answer(*given)
-    for after, before in zip(given, args, strict=True):
-        if isinstance(before, np.ndarray):
-            assert np.array_equal(after, before), "an argument was changed"
+    assert not on_copies(answer, *args)[1], "an argument was changed"
 
 
 def assert_level(answer: Callable[..., Any], challenge: Challenge, level: int, seed: int) -> None:

@@ -1,30 +1,45 @@
-"""The notebooks' layout, and each edition in an ordinary kernel."""
+"""The five notebooks: their layout, their prose against their outputs, and each one on its own."""
 
 import json
 import re
-import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
-from coursework import NOTEBOOKS, ROOT, run
 from nbclient import NotebookClient
+from nbgrader.validator import Validator
 
 from course_utils.authoring import editions
+from course_utils.course.notebook import load
 
+ROOT = Path(__file__).parents[2]
+NOTEBOOKS = load(ROOT / "source/optimization")
 each_notebook = pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda notebook: notebook.name)
 
 
-def execute(edition, notebook, folder, **options):
-    shutil.copytree(ROOT / edition / "optimization", folder, dirs_exist_ok=True)
-    stored = nbformat.read(folder / f"{notebook.name}.ipynb", 4)
-    return NotebookClient(stored, resources={"metadata": {"path": folder}}, **options).execute()
+def built(edition, notebook):
+    return nbformat.read(ROOT / edition / "optimization" / f"{notebook.name}.ipynb", 4)
+
+
+def run_alone(stored, tmp_path):
+    """Run a notebook in a kernel, with no other notebook in or beside its folder."""
+    (folder := tmp_path / "week").mkdir()
+    return NotebookClient(stored, resources={"metadata": {"path": folder}}).execute()
+
+
+def outputs(stored):
+    return [output for cell in stored.cells for output in cell.get("outputs", [])]
+
+
+def printed(stored, name):
+    (cell,) = [cell for cell in stored.cells if cell.id == name]
+    return "".join(output.get("text", "") for output in cell.outputs)
 
 
 @each_notebook
 def test_layout(notebook):
     assert sum(cell.points for cell in notebook.having("test")) == 16
     assert sum(cell.points for cell in notebook.having("written")) == 4
-    assert all("BEGIN MARK SCHEME" in cell.source for cell in notebook.having("written"))
     assert not any(cell.stored.get("outputs") for cell in notebook.cells)
     for answer in notebook.having("answer"):
         tests, task = notebook.tests(answer.name), notebook.question(answer).source
@@ -33,46 +48,95 @@ def test_layout(notebook):
             f"{answer.name}-hidden",
         ]
         assert task.count("<details>") == 2
-        assert f"({sum(cell.points for cell in tests):g} points)" in task
+        assert f"({sum(cell.points for cell in tests):g} point" in task
+
+
+@each_notebook
+def test_each_mark_scheme_is_a_list_whose_points_add_up(notebook):
+    for cell in notebook.having("written"):
+        scheme = re.search(r"(?s)BEGIN MARK SCHEME ===(.*)=== END MARK SCHEME", cell.source)[1]
+        lines = list(filter(None, (line.lstrip("# ") for line in scheme.splitlines())))
+        items = [re.fullmatch(r"- ([\d.]+) points?: .+", line) for line in lines]
+        assert all(items) and sum(float(item[1]) for item in items) == cell.points
 
 
 @each_notebook
 def test_release_is_current_and_gives_nothing_away(notebook):
-    text = (ROOT / f"release/optimization/{notebook.name}.ipynb").read_text("utf-8")
-    assert nbformat.reads(text, 4) == editions.release(notebook)
-    assert not re.search("SOLUTION|HIDDEN TESTS|MARK SCHEME|course_utils.reference", text)
+    stored = built("release", notebook)
+    assert stored == editions.release(notebook)
+    assert not re.search("SOLUTION|HIDDEN TESTS|MARK SCHEME|utils.reference", json.dumps(stored))
 
 
 @each_notebook
-def test_source_runs_with_its_hidden_tests(notebook, tmp_path):
-    stored = execute("source", notebook, tmp_path, force_raise_errors=True)
-    outputs = [output for cell in stored.cells for output in cell.get("outputs", [])]
-    assert not [output for output in outputs if output.get("name") == "stderr"]
-    assert f"{len(notebook.exercises)} of {len(notebook.exercises)} checks pass" in outputs[-1].text
+def test_solutions_pass_quietly_and_show_each_figure(notebook):
+    stored, count = built("solutions", notebook), len(notebook.exercises)
+    assert f"{count} of {count} checks pass" in printed(stored, "progress")
+    assert not [output for output in outputs(stored) if output.get("name") == "stderr"]
+    assert not re.search("✗|stands? in for", "".join(o.get("text", "") for o in outputs(stored)))
+    for cell in stored.cells:
+        if cell.cell_type == "code" and re.search(r"(?m)^(explorers|plots)\.", cell.source):
+            assert any("image/png" in output.get("data", {}) for output in cell.outputs)
+
+
+@pytest.mark.parametrize(
+    ("number", "cell", "shown", "text", "said"),
+    [
+        (1, "cost-run", r" 92 steps.* 27 steps.*0\.0625", "never-grows-question", "27 steps where"),
+        (2, "origin-run", r"= 0\.0000\nnearly centred: ‖w‖ = 0\.04", "epsilon", "a tiny $w$"),
+        (2, "epsilon-run", r" 43\d .* 165\d .* 130\d\d ", "choosing-epsilon-question", "1,650"),
+        (3, "luck-run", r"step  92 with F = 0\.965", "collapse", "0.965"),
+        (3, "five-norms-run", r"-12\.0\d\d after 1000 steps, +-12\.0", "five-norms-slide", "1%"),
+        (5, "race-run", r" 3[89]\d\d ev.* 1[34]\d\d ev.*: \d\d\d steps", "race-slide", "1,400"),
+        (5, "digits-run", r"on 21% of the held-out", "digits-slide", "a fifth"),
+        (5, "splits-run", r"12% ± 4%", "shift", "two standard deviations"),
+        (5, "all-digits-run", r"0\.936.*0\.947.*0\.983.*0\.986", "unit-length-question", "beat"),
+        (5, "sparse-detector-run", r"10 pixels, AUC 0\.91 .* 0\.85 ", "summary", "0.85"),
+    ],
+)
+def test_the_prose_reports_what_the_cell_shows(number, cell, shown, text, said):
+    stored = built("solutions", NOTEBOOKS[number - 1])
+    assert re.search(shown, printed(stored, cell), re.DOTALL)
+    assert said in next(each.source for each in stored.cells if each.id == text)
 
 
 @each_notebook
 def test_untouched_release_runs_to_the_end_without_a_traceback(notebook, tmp_path):
-    stored = execute("release", notebook, tmp_path)
-    outputs = [output for cell in stored.cells for output in cell.get("outputs", [])]
-    errors = [output.traceback for output in outputs if output.output_type == "error"]
+    stored = run_alone(built("release", notebook), tmp_path)
+    errors = [output.traceback for output in outputs(stored) if output.output_type == "error"]
     assert errors == [[f"○ {name} is not started."] for name in notebook.exercises]
-    assert outputs[-1].text.startswith("0 of")
+    assert printed(stored, "progress").startswith("0 of")
 
 
-@each_notebook
-def test_solutions_show_each_explorer_as_a_picture(notebook):
-    cells = json.loads((ROOT / f"solutions/optimization/{notebook.name}.ipynb").read_bytes())[
-        "cells"
-    ]
-    shown = [
-        c["outputs"][0]["data"] for c in cells if "".join(c["source"]).startswith("explorers.")
-    ]
-    assert shown and all(set(data) == {"image/png", "text/plain"} for data in shown)
+def solved_alone(notebook, tmp_path):
+    stored = editions.solved(notebook)
+    stored.cells = [cell for cell in stored.cells if not cell.id.endswith("-explorer")]
+    stored = run_alone(stored, tmp_path)
+    assert not [output for output in outputs(stored) if output.output_type == "error"]
+    return stored
 
 
-def test_validate_reports_unstarted_exercises(tmp_path):
-    shutil.copy(ROOT / "release/optimization/01_gradient_descent.ipynb", tmp_path)
-    out = run(tmp_path, "nbgrader", "validate", "01_gradient_descent.ipynb")
-    assert "VALIDATION FAILED" in out
-    assert all(f"{name} is not started" in out for name in NOTEBOOKS[0].exercises)
+def test_notebook_2_trains_without_notebook_1_and_says_so(tmp_path):
+    stored = solved_alone(NOTEBOOKS[1], tmp_path)
+    assert "F = -0.04851" in printed(stored, "known-case-run")
+    table = printed(stored, "epsilon-run")
+    assert table.count("stand in for your solver") == 1 and "backtracking_descent" in table
+    assert "-1.7377" in table
+
+
+def test_notebook_5_has_its_detector_and_table_without_1_and_2_and_says_so(tmp_path):
+    stored = solved_alone(NOTEBOOKS[4], tmp_path)
+    for name in "digits-run", "all-digits-run":
+        assert printed(stored, name).count("solve_structured stands in") == 1
+    assert "AUC 0.995" in printed(stored, "digits-run")
+    assert re.search(
+        r"raw pixels .* 0\.826\n.*length .* 0\.933\n", printed(stored, "all-digits-run")
+    )
+    assert "10 pixels" in printed(stored, "sparse-detector-run")
+
+
+def test_nbgraders_validate_reports_unstarted_exercises(tmp_path):
+    notebook = NOTEBOOKS[0]
+    nbformat.write(built("release", notebook), path := tmp_path / f"{notebook.name}.ipynb")
+    report = Validator().validate(str(path))
+    failures = "".join(each["raw_error"] for each in report["failed"])
+    assert all(f"{name} is not started" in failures for name in notebook.exercises)

@@ -24,6 +24,10 @@ FIGURES = {
         {"a": (np.arange(4), np.full(4, v))}, "x", "y", logx=True, logy=True, marks={"2/L": 2}
     ),
     "panels": lambda v: plots.panels({"one": {"a": [1, v, 2]}, "two": {"a": []}}, "x", "y"),
+    "rows of panels": lambda v: plots.panels(
+        {"one": {"a": [1, v]}, "two": {"b": [v, 2]}}, "x", ["y", "z"], rows=2
+    ),
+    "step_sizes": lambda v: plots.step_sizes({"a": (1.0, np.array([0.25, v, 0.1]))}, 0.3),
     "boundaries": lambda v: plots.boundaries({"a": (CLOUD, np.array([3, v, v]))}),
     "weights": lambda v: plots.weights({"a": np.full(10, v), "b": np.arange(10)}),
     "qp_blocks": lambda v: plots.qp_blocks(np.full((6, 6), v), -np.eye(6), 2),
@@ -47,6 +51,24 @@ def test_a_figure_displays_as_a_small_png_with_alt_text(name, value):
     assert metadata["image/png"]["alt"] == data["text/plain"] != ""
     assert len(picture.png) < 40_000
     assert pixels(picture)[0, 0].tolist() == [255, 255, 255]
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("supporting_lines", ()),
+        ("shrinking_hull", (CLOUD, [0.2, 1.0])),
+        ("newton_parabolas", ([1],)),
+    ],
+)
+def test_an_illustration_is_found_in_its_lesson(name, arguments):
+    picture = getattr(plots, name)(*arguments)
+    assert picture.alt and (pixels(picture) < 128).any()
+
+
+def test_the_hulls_nearest_point_is_the_dual_solution():
+    picture = plots.shrinking_hull(CLOUD, [0.21])
+    assert f"‖w‖ = {np.linalg.norm(reference.solve_primal(CLOUD, 0.21)[0]):.2f}" in picture.alt
 
 
 def test_the_notebooks_own_style_neither_matters_nor_changes():

@@ -12,15 +12,17 @@ _DIM, _GAP = 20, 1e-3
 
 def _problem(rng: np.random.Generator, low: float, high: float, limit: int) -> Problem:
     """Return a well-conditioned bowl, with its unknowns in units from `low` to `high`."""
-    units = rng.permutation(np.geomspace(low, high, _DIM))
+    units = low * (high / low) ** (rng.permutation(_DIM) / (_DIM - 1))
     coupling = rng.normal(scale=0.025, size=(_DIM, _DIM))
     A = np.eye(_DIM) + coupling + coupling.T
     centre = rng.uniform(1, 2, _DIM) * rng.choice([-1, 1], _DIM)
 
+    mixing, shift, chain = A * units, A @ centre, A * units / 2
+
     def bowl(x: np.ndarray) -> tuple[float, np.ndarray]:
-        z = A @ (units * x - centre)
+        z = mixing @ x - shift
         root = np.hypot(1, z)
-        return float(z @ z / 4 + (root - 1).sum() / 2), units * (A @ (z + z / root)) / 2
+        return float(z @ z / 2 + root.sum() - _DIM) / 2, (z + z / root) @ chain
 
     budget, first = Budget(limit, "evaluations", _DIM), bowl(np.zeros(_DIM))[0]
     arguments: tuple[Any, ...] = budget.metered(bowl), np.zeros(_DIM), _GAP * first

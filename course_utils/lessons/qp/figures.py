@@ -67,4 +67,5 @@ def shrinking_hull(X: np.ndarray, nus: Sequence[float]) -> Picture:
         axes.label_outer()
     names = ["samples", "origin", "allowed averages", "w, the nearest of them"]
     figure.legend(keys, names, loc="outside lower center", ncols=4)
-    return take(figure, "As ν grows, the allowed averages shrink from the convex hull to the mean.")
+    titles = "; ".join(axes.get_title() for axes in figure.axes)
+    return take(figure, f"The averages that the dual allows shrink as ν grows. {titles}.")
