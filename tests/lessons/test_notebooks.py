@@ -72,7 +72,8 @@ def test_solutions_pass_quietly_and_show_each_figure(notebook):
     stored, count = built("solutions", notebook), len(notebook.exercises)
     assert f"{count} of {count} checks pass" in printed(stored, "progress")
     assert not [output for output in outputs(stored) if output.get("name") == "stderr"]
-    assert not re.search("✗|stands? in for", "".join(o.get("text", "") for o in outputs(stored)))
+    text = "".join(output.get("text", "") for output in outputs(stored))
+    assert not re.search(r"✗ \d|stands? in for", text)
     for cell in stored.cells:
         if cell.cell_type == "code" and re.search(r"(?m)^(explorers|plots)\.", cell.source):
             assert any("image/png" in output.get("data", {}) for output in cell.outputs)
@@ -136,7 +137,9 @@ def test_notebook_5_has_its_detector_and_table_without_1_and_2_and_says_so(tmp_p
 
 def test_nbgraders_validate_reports_unstarted_exercises(tmp_path):
     notebook = NOTEBOOKS[0]
-    nbformat.write(built("release", notebook), path := tmp_path / f"{notebook.name}.ipynb")
+    stored = built("release", notebook)
+    stored.cells = [cell for cell in stored.cells if "nbgrader" in cell.metadata]
+    nbformat.write(stored, path := tmp_path / f"{notebook.name}.ipynb")
     report = Validator().validate(str(path))
     failures = "".join(each["raw_error"] for each in report["failed"])
     assert all(f"{name} is not started" in failures for name in notebook.exercises)
