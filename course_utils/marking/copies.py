@@ -16,6 +16,7 @@ from scipy.sparse.csgraph import connected_components
 
 from course_utils.course.notebook import Cell, Notebook
 from course_utils.marking.questions import Question
+from course_utils.marking.rubric import solution_parts
 from course_utils.pages.markup import MAX_MARKDOWN
 
 RUN = 3  # Words.
@@ -110,8 +111,7 @@ def published(notebook: Notebook, answers: Mapping[str, str]) -> list[Cell]:
 
 @cache
 def _solution(source: str) -> list[str]:
-    parts = re.findall(r"(?s)BEGIN SOLUTION[^\n]*\n(.*?)[^\n]*END SOLUTION", source)
-    return [_squeezed(part) for part in parts]
+    return [_squeezed(part) for part in solution_parts(source)]
 
 
 def _squeezed(code: str) -> str:

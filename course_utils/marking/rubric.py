@@ -1,6 +1,7 @@
 """Rubrics: the items that a marker ticks, as a mark scheme gives them, and what they add up to."""
 
 import re
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -69,9 +70,15 @@ def read_scheme(source: str, maximum: float, is_code: bool = False) -> Scheme:
     items = [Item("", left / len(unpriced) if p is None else p, text) for p, text in found]
     if not any(item.points > 0 for item in items):
         items.insert(0, Item("", maximum, "The question is answered."))
-    model = re.sub(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?", "", _SCHEME.sub("", source))
+    model = _SCHEME.sub("", source)
+    model = textwrap.dedent("\n".join(solution_parts(model))) or model
     numbered = tuple(replace(item, id=f"scheme-{n}") for n, item in enumerate(items, 1))
     return Scheme(model.strip(), numbered, "\n".join(remarks).strip())
+
+
+def solution_parts(source: str) -> list[str]:
+    """Return what stands between a source cell's solution markers."""
+    return re.findall(r"(?s)BEGIN SOLUTION[^\n]*\n(.*?)[^\n]*END SOLUTION", source)
 
 
 def _points(match: re.Match[str]) -> float:

@@ -14,14 +14,17 @@ Json = dict[str, Any]
 
 def question(book: Book) -> Json:
     asked = book.question
-    model = asked.render(asked.scheme.model, asked.cell.stored.get("attachments", {}))
+    model = "" if asked.notebook.question(asked.cell) is asked.cell else asked.scheme.model
+    attachments = asked.cell.stored.get("attachments")
     return {
         "id": book.id,
         "title": asked.title,
         "group": f"{asked.assignment.name} / {asked.notebook.name}",
         "maximum": asked.cell.points,
         "html": asked.html,
-        "model": {"html": "" if asked.notebook.question(asked.cell) is asked.cell else model},
+        "model": {
+            "html": markup.code(model) if asked.cell.is_code else markup.to_html(model, attachments)
+        },
         "remarks": {"html": markup.to_html(asked.scheme.remarks)},
     }
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from markupsafe import Markup, escape
@@ -64,8 +65,7 @@ def write_copies(assignments: Sequence[Assignment], out: Path) -> str:
 
     def lines(with_model: bool) -> list[str]:
         return [
-            f"{', '.join(filter(None, group))}: "
-            + ", ".join(dict.fromkeys(f"{each.assignment} {each.where}" for each in evidence))
+            f"{', '.join(filter(None, group))}: {_places(evidence)}"
             for group, evidence in ordered.items()
             if (MODEL in group) == with_model
         ]
@@ -78,6 +78,13 @@ def write_copies(assignments: Sequence[Assignment], out: Path) -> str:
             *listing("The published solutions", lines(True), one_a_line=True),
             *listing("Not graded yet, so not compared", ungraded),
         ]
+    )
+
+
+def _places(found: list[Evidence]) -> str:
+    return "; ".join(
+        f"{assignment} ({', '.join(dict.fromkeys(each.where for each in evidence))})"
+        for assignment, evidence in groupby(found, lambda each: each.assignment)
     )
 
 
