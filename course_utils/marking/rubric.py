@@ -1,5 +1,6 @@
 """Rubrics: the items that a marker ticks, as a mark scheme gives them, and what they add up to."""
 
+import math
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -41,25 +42,9 @@ class Scheme:
 
 def read_scheme(source: str, maximum: float, is_code: bool = False) -> Scheme:
     """Read a source cell. Each line of its mark scheme with points or a bullet is an item."""
-    found: list[tuple[float | None, str]] = []
-    remarks, continues = [], False
-    for line in "\n".join(_SCHEME.findall(source)).splitlines():
-        line = line.lstrip(" #" if is_code else "")
-        bullet = _BULLET.match(line.lstrip())
-        text = line.strip()[bullet.end() if bullet else 0 :]
-        if continues and bullet and line.startswith("  "):  # A list within an item explains it.
-            found[-1] = found[-1][0], f"{found[-1][1]} {text}"
-        elif match := _FIRST.fullmatch(text) or _LAST.fullmatch(text):
-            found.append((_points(match), match["text"].strip() or text))
-            continues = True
-        elif bullet:
-            found.append((None, text))
-            continues = True
-        elif continues and text:
-            found[-1] = found[-1][0], f"{found[-1][1]} {text}"
-        else:
-            remarks.append(line)
-            continues = False
+    found, remarks = _lines("\n".join(_SCHEME.findall(source)), is_code)
+    if math.isclose(sum(points or 0 for points, _ in found), -maximum):  # "-1 point" as a bullet.
+        found = [(points and -points, text) for points, text in found]
 
     # Items that name no points share what the others leave. If that is nothing, they are remarks.
     left = maximum - sum(max(points or 0, 0) for points, _ in found)
@@ -74,6 +59,33 @@ def read_scheme(source: str, maximum: float, is_code: bool = False) -> Scheme:
     model = textwrap.dedent("\n".join(solution_parts(model))) or model
     numbered = tuple(replace(item, id=f"scheme-{n}") for n, item in enumerate(items, 1))
     return Scheme(model.strip(), numbered, "\n".join(remarks).strip())
+
+
+def _lines(scheme: str, is_code: bool) -> tuple[list[tuple[float | None, str]], list[str]]:
+    """Return the items, each with its points if it names any, and the other lines."""
+    found: list[tuple[float | None, str]] = []
+    remarks, continues, parts = [], False, set()
+    scheme = re.sub(r"(?m)^ *#+", "", scheme) if is_code else scheme
+    for line in textwrap.dedent(scheme).splitlines():
+        bullet = _BULLET.match(line.lstrip())
+        text = line.strip()[bullet.end() if bullet else 0 :]
+        match = _FIRST.fullmatch(text) or _LAST.fullmatch(text)
+        is_inner = bool(found) and line.startswith(("  ", "\t"))
+        is_part = is_inner and bool(bullet and match)
+        if is_part and len(found) - 1 not in parts:
+            remarks.append(
+                found.pop()[1]
+            )  # Its parts have the points, so it is only their heading.
+        if is_part or (not is_inner and (match or bullet)):
+            found.append((_points(match), match["text"].strip() or text) if match else (None, text))
+            parts |= {len(found) - 1} if is_part else set()
+            continues = True
+        elif text and (continues or is_inner):
+            found[-1] = found[-1][0], f"{found[-1][1]} {text}"
+        else:
+            remarks.append(line)
+            continues = False
+    return found, remarks
 
 
 def solution_parts(source: str) -> list[str]:

@@ -44,9 +44,7 @@ _TEXT = re.compile(rf"(\\text(?:rm|bf|it|sf|tt)?)\s*{_GROUP}", re.S)
 # The converter would drop the rest of a line, print "??", or expand a macro without end.
 _REFUSED = re.compile(r"%|\\([egx]?def|let|\w+command|(eq)?ref)")
 # Chromium draws no <menclose>, and a term that was struck out would stand.
-_STROKE = (
-    "background:linear-gradient(to {} right,transparent 46%,currentcolor 48% 52%,transparent 54%)"
-)
+_STROKE = "padding:.2em;background:linear-gradient(to {} right,#0000 46%,red 48% 52%,#0000 54%)"
 _ENCLOSURES = {
     "box": "border:1px solid;padding:.2em",
     "updiagonalstrike": _STROKE.format("bottom"),

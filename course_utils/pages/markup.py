@@ -131,12 +131,7 @@ def _with_formulas(page: str, formulas: list[tuple[str, int]], typeset: Typesett
         if edge < 0:
             return f'<code class="tex">{html.escape(source)}</code>'
         display = source.startswith(("$$", r"\begin", r"\\["))
-        # In a quotation, each further line of a formula starts with the quotation's sign.
-        quoted = page.count("<blockquote", 0, match.start()) > page.count(
-            "</blockquote", 0, match.start()
-        )
-        latex = source[edge : len(source) - edge]
-        return typeset(re.sub(r"\n *>", "\n", latex) if quoted else latex, display, source)
+        return typeset(source[edge : len(source) - edge], display, source)
 
     return re.sub(rf"<code\b.*?</code>|<[^<>]*>|{_SLOT}", put_back, page, flags=re.S)
 

@@ -40,7 +40,6 @@ TYPESET = {
     r"$a$$b$": "ab",
     r"$5\%$ of \$3 and \$4": "5%of$3and$4",
     "| a | b |\n|-|-|\n| $|x|$ | $\\|y\\|$ |": "ab|x|‖y‖",
-    "> $$a\n> = b$$": "a=b",
     r"$\newcommand{\R}{Q}\def\n#1{\|#1\|}$ $\n{\R} \n x$": "‖Q‖‖x‖",
     r"$\DeclareMathOperator*{\prox}{prox} \prox_t$": "proxt",
 }
