@@ -60,9 +60,11 @@ def source(scheme=SCHEME):
 def new_course(root):
     (root / "source/week1").mkdir(parents=True)
     (root / "source/week1/steps.ipynb").write_text(json.dumps(source()))
-    (root / "nbgrader_config.py").write_text(
-        f'c.CourseDirectory.course_id = "course"\nc.Grader.unconfined = {bool(confinement.missing())}\n'
-    )
+    settings = [
+        'CourseDirectory.course_id = "course"',
+        f"Grader.unconfined = {bool(confinement.missing())}",
+    ]
+    (root / "nbgrader_config.py").write_text("".join(f"c.{line}\n" for line in settings))
     return week(root)
 
 
@@ -100,7 +102,7 @@ def _graded():
     hand_in(assignment, "eee")
     hand_in(assignment, "fff", drawing="See the scan.")
     (assignment.folder("submitted", "fff") / "scan.pdf").write_bytes(b"%PDF-1.4")
-    batch.grade_class(assignment)
+    list(batch.grade([assignment]))
     return root
 
 

@@ -12,22 +12,19 @@ from sqlalchemy import Connection, delete, func, insert, or_, select, update
 from sqlalchemy.exc import DatabaseError
 
 from course_utils.course.errors import CourseError
-from course_utils.course.folder import Assignment
-from course_utils.marking import rubric, tables
-from course_utils.marking.questions import Answer, Question, questions
-from course_utils.marking.rubric import Item
-from course_utils.marking.tables import (
+from course_utils.course.folder import Assignment, Course
+from course_utils.grading.gradebook import (
     ASSIGNMENTS,
     CELLS,
-    CLAIMS,
     COMMENTS,
     GRADES,
-    GRADES_OF_STUDENTS,
-    MARKS,
     NOTEBOOKS,
-    RUBRICS,
     SUBMISSIONS,
 )
+from course_utils.marking import rubric, tables
+from course_utils.marking.questions import Answer, Question, questions, require_graded
+from course_utils.marking.rubric import Item
+from course_utils.marking.tables import CLAIMS, GRADES_OF_STUDENTS, MARKS, RUBRICS
 
 CLAIM_SECONDS = 600
 PENDING = or_(
@@ -70,9 +67,9 @@ class State:
 
 
 @contextmanager
-def transaction(url: str) -> Iterator[Connection]:
+def transaction(course: Course) -> Iterator[Connection]:
     try:
-        with tables.engine(url).begin() as db:
+        with tables.engine(course).begin() as db:
             yield db
     except DatabaseError as error:
         raise CourseError(
@@ -253,15 +250,12 @@ def release(db: Connection, holder: str) -> None:
 
 def books(assignments: Sequence[Assignment]) -> dict[str, Book]:
     """Return a book for each written question that has been graded, by its id."""
-    if not any(
-        each.folder("autograded", s).is_dir() for each in assignments for s in each.students()
-    ):
-        raise CourseError("Nothing has been graded yet. Run `optcourse grade` first.")
+    require_graded(assignments[0].course)
     query = select(
         ASSIGNMENTS.c.name, NOTEBOOKS.c.name, CELLS.c.name, CELLS.c.type, CELLS.c.id
     ).where(CELLS.c.notebook_id == NOTEBOOKS.c.id, NOTEBOOKS.c.assignment_id == ASSIGNMENTS.c.id)
     found = {}
-    with transaction(assignments[0].course.directory.db_url) as db:
+    with transaction(assignments[0].course) as db:
         cells = {tuple(row[:4]): row[4] for row in db.execute(query)}
         tables.OURS.create_all(db)
         for question in (each for assignment in assignments for each in questions(assignment)):

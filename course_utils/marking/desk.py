@@ -25,11 +25,11 @@ class Desk:
 
     def __init__(self, assignments: Sequence[Assignment], marker: str) -> None:
         self._books, self._marker = books(assignments), requests.marker(marker)
-        self._url = assignments[0].course.directory.db_url
+        self._course = assignments[0].course
         self._orders: dict[str, dict[str, int]] = {}  # Each answer's place, by question.
 
     def overview(self, _: Json) -> Json:
-        with transaction(self._url) as db:
+        with transaction(self._course) as db:
             listed = [views.question(book) | _left(db, book) for book in self._books.values()]
         return {"marker": self._marker, "questions": listed}
 
@@ -37,7 +37,7 @@ class Desk:
         """Show the answer `step` places from `id`, or without a step the next one to be marked."""
         book = self._book(asked)
         self._arrange(book)
-        with transaction(self._url) as db:
+        with transaction(self._course) as db:
             book.lock(db)
             return self._view(db, book, asked, asked.get("step"))
 
@@ -45,7 +45,7 @@ class Desk:
         """Keep a mark and go on, unless the page was out of date."""
         book = self._book(asked)
         self._arrange(book)
-        with transaction(self._url) as db:
+        with transaction(self._course) as db:
             book.lock(db)
             state, rubric = book.state(db, asked["id"]), book.rubric(db)
             if state.stamp != asked["stamp"]:
@@ -60,7 +60,7 @@ class Desk:
     def undo(self, asked: Json) -> Json:
         book = self._book(asked)
         self._arrange(book)
-        with transaction(self._url) as db:
+        with transaction(self._course) as db:
             book.lock(db)
             state = book.state(db, asked["id"])
             if state.stamp != asked["stamp"] or not state.made:
@@ -72,7 +72,7 @@ class Desk:
         """Change the rubric, and with it the score of each answer that has a changed item."""
         book = self._book(asked)
         self._arrange(book)
-        with transaction(self._url) as db:
+        with transaction(self._course) as db:
             book.lock(db)
             if list(map(asdict, book.rubric(db))) != asked["rubric"]:
                 return self._view(db, book, asked, 0) | {"conflict": "edit"}
@@ -82,14 +82,14 @@ class Desk:
 
     def uses(self, asked: Json) -> Json:
         """Count the answers that have each rubric item."""
-        with transaction(self._url) as db:
+        with transaction(self._course) as db:
             ticks = [id for *_, made in self._book(asked).marks(db) for id in made["ticks"]]
         return {id: ticks.count(id) for id in set(ticks)}
 
     def file(self, asked: Json) -> bytes:
         """Return a file that the student handed in."""
         book = self._book(asked)
-        with transaction(self._url) as db:
+        with transaction(self._course) as db:
             files = _files(book.state(db, asked["id"]))
         if asked["name"] not in files:
             raise CourseError("The submission no longer has this file.")
@@ -102,7 +102,7 @@ class Desk:
 
     def _arrange(self, book: Book) -> None:
         """Order a question's answers, at first and when more have been graded. It takes no lock."""
-        with transaction(self._url) as db:
+        with transaction(self._course) as db:
             order = self._orders.get(book.id, {})
             if book.pending(db) <= order.keys() and book.count(db)[1] <= len(order):
                 return
@@ -151,9 +151,11 @@ def _described(state: State) -> Json:
     folder = state.answer.question.assignment.folder("submitted", state.student)
     name = identity_in(folder, state.student).name
     view = views.answer(state) | {"name": f"{name} ({state.student})" if name else state.student}
-    if state.answer.text and not state.answer.is_doubtful:
+    found = state.answer.found
+    if state.answer.text and not (found.unreadable or found.flags):
         return view
-    return view | {"notes": state.answer.notes, "files": list(_files(state))}
+    notes = [found.unreadable] if found.unreadable else found.flags
+    return view | {"notes": notes, "files": list(_files(state))}
 
 
 def _files(state: State) -> dict[str, Path]:

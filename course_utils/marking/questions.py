@@ -2,14 +2,15 @@
 
 import difflib
 import hashlib
-import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
-from course_utils.course.folder import Assignment
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Assignment, Course
 from course_utils.course.notebook import Cell, Notebook
 from course_utils.grading import results
 from course_utils.grading.results import NotebookResult, Result
@@ -48,7 +49,8 @@ class Question:
 
     @cached_property
     def scheme(self) -> Scheme:
-        return read_scheme(self.cell.source, self.cell.points, self.cell.is_code)
+        scheme = read_scheme(self.cell.source, self.cell.points, self.cell.is_code)
+        return replace(scheme, model="") if self.cell.is_task else scheme
 
     def render(self, text: str, pictures: dict[str, Any]) -> str:
         """Return an answer as HTML. In code, the lines that were not handed out are set off."""
@@ -68,34 +70,39 @@ class Question:
 
     def answer(self, student: str) -> "Answer":
         folder = self.assignment.folder("autograded", student)
-        found = self.found(Result.load(folder))
-        text = found.answers.get(self.cell.name)
-        shown = getattr(found, "outputs", {}).get(self.cell.name, "")
-        has_pictures = re.search(r"!\[|<img", f"{text}{shown}", re.I)
-        pictures = results.pictures(folder) if has_pictures else {}
-        notes = [found.unreadable] if found.unreadable else found.flags
-        return Answer(self, text, shown, pictures, notes, bool(found.unreadable))
+        return Answer(self, self.found(Result.load(folder)), folder)
 
 
 @dataclass(frozen=True)
 class Answer:
     question: Question
-    text: str | None  # None if it was left blank, and "" if a person must look at the files.
-    shown: str  # What the student's code under the question showed, as Markdown.
-    pictures: dict[str, Any]
-    notes: list[str]  # What the grader said about the notebook. They may name the student.
-    is_doubtful: bool = False  # The notebook could not be graded.
+    found: NotebookResult
+    folder: Path  # Under autograded/.
+
+    @property
+    def text(self) -> str:
+        """Empty if it was left blank, or if a person must look at the student's files."""
+        return self.found.answers.get(self.question.cell.name, "")
 
     @cached_property
     def html(self) -> str:
-        page = self.question.render(self.text, self.pictures) if self.text else ""
-        return page + markup.to_html(self.shown, self.pictures)
+        """The answer, and below it what the student's code under the question showed."""
+        shown = self.found.outputs.get(self.question.cell.name, "")
+        has_pictures = re.search(r"!\[|<img", self.text + shown, re.I)
+        pictures = results.pictures(self.folder) if has_pictures else {}
+        page = self.question.render(self.text, pictures) if self.text else ""
+        return page + markup.to_html(shown, pictures)
 
     @property
     def digest(self) -> str:
-        """Changes when the answer does. Only where there are pictures does that need rendering."""
-        seen = [self.text, self.shown, self.pictures and re.findall(r'src="[^"]*"', self.html)]
-        return hashlib.sha256(json.dumps([part or "" for part in seen]).encode()).hexdigest()
+        """Changes when the text does, or a picture or file that the grader found with it."""
+        seen = self.text, self.found.digests.get(self.question.cell.name)
+        return hashlib.sha256(ascii(seen).encode()).hexdigest()
+
+
+def require_graded(course: Course) -> None:
+    if not (course.root / course.directory.autograded_directory).is_dir():
+        raise CourseError("Nothing has been graded yet. Run `optcourse grade` first.")
 
 
 def questions(assignment: Assignment) -> list[Question]:
@@ -108,8 +115,4 @@ def questions(assignment: Assignment) -> list[Question]:
 
 def answers_of(question: Question, students: Iterable[str]) -> dict[str, str]:
     """Return the text of each student's answer."""
-    folders = {each: question.assignment.folder("autograded", each) for each in students}
-    return {
-        student: question.found(Result.load(folder)).answers.get(question.cell.name, "")
-        for student, folder in folders.items()
-    }
+    return {student: question.answer(student).text for student in students}

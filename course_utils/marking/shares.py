@@ -31,9 +31,9 @@ def lend(
 ) -> str:
     """Write a page with unmarked answers that no one else has: at most `most` for each question."""
     marker, share = requests.marker(marker), secrets.token_hex(16)
-    url, lent, questions = assignments[0].course.directory.db_url, [], []
+    course, lent, questions = assignments[0].course, [], []
     for book in _chosen(books(assignments), only):
-        with transaction(url) as db:
+        with transaction(course) as db:
             # What this marker was lent before is lent again, so that a lost file can be replaced.
             taken = {
                 id
@@ -55,7 +55,7 @@ def lend(
         raise CourseError("Nothing is left to share: each answer is marked or with someone else.")
     held = {"format": FORMAT, "share": share, "marker": marker, "questions": questions}
     save(out, page.render(held).encode(errors="replace"))
-    with transaction(url) as db:
+    with transaction(course) as db:
         claim(db, share, marker, lent, lent=True)
     return (
         f"Wrote {counted(len(lent), 'answer')} to {counted(len(questions), 'question')} to {out}, "
@@ -90,7 +90,7 @@ def merge(assignments: Sequence[Assignment], file: Path) -> str:
         if back["format"] != FORMAT:
             raise ValueError
         marker, share = requests.marker(back["marker"]), requests.text(back["share"], "A share", 64)
-        with transaction(assignments[0].course.directory.db_url) as db:
+        with transaction(assignments[0].course) as db:
             for mark in back["marks"]:
                 try:
                     if mark["question"] not in found:

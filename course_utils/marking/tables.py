@@ -3,7 +3,6 @@
 from functools import cache
 from typing import Any
 
-from nbgrader import api
 from sqlalchemy import (
     JSON,
     Column,
@@ -20,7 +19,16 @@ from sqlalchemy import (
     select,
 )
 
-from course_utils.course.folder import Assignment
+from course_utils.course.folder import Assignment, Course
+from course_utils.grading.gradebook import (
+    ASSIGNMENTS,
+    CELLS,
+    GRADES,
+    NOTEBOOKS,
+    SUBMISSIONS,
+    SUBMITTED,
+    opened,
+)
 from course_utils.marking.rubric import Item
 
 OURS = MetaData()
@@ -50,18 +58,16 @@ CLAIMS = Table(
     Column("until", Float),  # None for a share, which is held until it comes back.
 )
 
-GRADES, COMMENTS, CELLS = api.Grade.__table__, api.Comment.__table__, api.BaseCell.__table__
-NOTEBOOKS, ASSIGNMENTS = api.Notebook.__table__, api.Assignment.__table__
-HANDED_IN, SUBMISSIONS = api.SubmittedNotebook.__table__, api.SubmittedAssignment.__table__
-GRADES_OF_STUDENTS = GRADES.join(HANDED_IN, HANDED_IN.c.id == GRADES.c.notebook_id).join(
-    SUBMISSIONS, SUBMISSIONS.c.id == HANDED_IN.c.assignment_id
+GRADES_OF_STUDENTS = GRADES.join(SUBMITTED, SUBMITTED.c.id == GRADES.c.notebook_id).join(
+    SUBMISSIONS, SUBMISSIONS.c.id == SUBMITTED.c.assignment_id
 )
 
 
 @cache
-def engine(url: str) -> Engine:
+def engine(course: Course) -> Engine:
     # Without a pool, nothing holds the file open, and a restored gradebook is seen at once.
-    return create_engine(url, poolclass=NullPool)
+    with opened(course) as book:
+        return create_engine(book.engine.url, poolclass=NullPool)
 
 
 def items(entries: list[dict[str, Any]]) -> list[Item]:
@@ -74,7 +80,7 @@ def _marks_of_a_student() -> Select:
         GRADES_OF_STUDENTS.join(ASSIGNMENTS, ASSIGNMENTS.c.id == SUBMISSIONS.c.assignment_id)
         .join(
             NOTEBOOKS,
-            (NOTEBOOKS.c.id == HANDED_IN.c.notebook_id)
+            (NOTEBOOKS.c.id == SUBMITTED.c.notebook_id)
             & (NOTEBOOKS.c.assignment_id == ASSIGNMENTS.c.id),
         )
         .join(CELLS, (CELLS.c.id == GRADES.c.cell_id) & (CELLS.c.notebook_id == NOTEBOOKS.c.id))
@@ -91,7 +97,7 @@ def _marks_of_a_student() -> Select:
 
 def applied(assignment: Assignment, student: str) -> dict[tuple[str, str], list[tuple[float, str]]]:
     """Return the points and words of the rubric items that applied, by notebook and cell."""
-    with engine(assignment.course.directory.db_url).connect() as db:
+    with engine(assignment.course).connect() as db:
         if not inspect(db).has_table(MARKS.name):
             return {}
         rows = db.execute(

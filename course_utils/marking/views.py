@@ -14,7 +14,7 @@ Json = dict[str, Any]
 
 def question(book: Book) -> Json:
     asked = book.question
-    model = "" if asked.notebook.question(asked.cell) is asked.cell else asked.scheme.model
+    model = asked.scheme.model
     attachments = asked.cell.stored.get("attachments")
     return {
         "id": book.id,
@@ -46,7 +46,7 @@ def answer(state: State) -> Json:
         "stamp": state.stamp,
         "digest": state.answer.digest,
         "html": state.answer.html,
-        "source": state.answer.text or "",
+        "source": state.answer.text,
         "score": state.score,
         "extra": state.extra,
         "pending": state.pending,

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from markupsafe import Markup, escape
 
-from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
 from course_utils.course.output import counted, listing, save
+from course_utils.grading import gradebook
 from course_utils.grading.results import Result
 from course_utils.marking import copies
 from course_utils.marking.copies import MODEL, Run
-from course_utils.marking.questions import questions
+from course_utils.marking.questions import questions, require_graded
 from course_utils.pages import markup
 from course_utils.pages.look import templates
 from course_utils.submissions.identity import identity_in
@@ -34,12 +34,14 @@ class Evidence:
 
 def write_copies(assignments: Sequence[Assignment], out: Path) -> str:
     """Write the page to `out`, and return a summary."""
+    require_graded(assignments[0].course)
     cases: dict[tuple[str, ...], list[Evidence]] = defaultdict(list)
     names, compared, ungraded = {MODEL: "The published solution"}, 0, []
     for assignment in assignments:
+        with gradebook.opened(assignment.course) as book:
+            students = {*gradebook.Ledger(book, assignment).students(), *assignment.students()}
         found = {
-            each: Result.load(assignment.folder("autograded", each))
-            for each in assignment.students()
+            each: Result.load(assignment.folder("autograded", each)) for each in sorted(students)
         }
         results = {student: result for student, result in found.items() if result}
         ungraded += [
@@ -56,8 +58,6 @@ def write_copies(assignments: Sequence[Assignment], out: Path) -> str:
             *_in_code(assignment, results),
         ]:
             cases[group].append(evidence)
-    if not compared:
-        raise CourseError("Nothing has been graded yet. Run `optcourse grade` first.")
 
     ordered = dict(sorted(cases.items(), key=lambda case: (-len(case[1]), case[0])))
     page = templates(HERE).get_template("copies.html.j2")
@@ -97,13 +97,9 @@ def _in_prose(
             who: question.found(result).answers.get(question.cell.name, "")
             for who, result in results.items()
         }
-        model = (
-            ""
-            if question.notebook.question(question.cell) is question.cell
-            else question.scheme.model
-        )
         texts = {
-            who: copies.prose(question, text) for who, text in (answers | {MODEL: model}).items()
+            who: copies.prose(question, text)
+            for who, text in (answers | {MODEL: question.scheme.model}).items()
         }
         for matches in copies.groups(texts, quoted, teams):
             group = {who for m in matches if m.other != MODEL for who in (m.student, m.other)}

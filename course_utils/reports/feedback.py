@@ -12,9 +12,8 @@ from course_utils import pages
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
 from course_utils.course.output import counted, listing, save
-from course_utils.grading import results
 from course_utils.grading.results import NotebookResult, Verdict
-from course_utils.grading.standings import Mark, Standing, read
+from course_utils.grading.standings import NO_RESULT, Mark, Standing, read
 from course_utils.marking import questions, tables
 from course_utils.marking.questions import Answer, Question
 from course_utils.pages.look import points, templates
@@ -58,12 +57,9 @@ class Chapter:
 
 def withheld(standing: Standing) -> str:
     """Return why this student can have no feedback now, or "" if they can."""
-    unreadable = any(
-        n.unreadable and n.unreadable in standing.attention for n in standing.notebooks
-    )
-    if (standing.attention and not unreadable) or not standing.notebooks:
-        return standing.attention or "Not graded yet."
-    return ""
+    if standing.stale:
+        return standing.attention
+    return "" if standing.notebooks else NO_RESULT
 
 
 def page(assignment: Assignment, standing: Standing) -> str:
@@ -104,25 +100,18 @@ def write(assignment: Assignment, standing: Standing) -> None:
         return
 
     folder.mkdir(parents=True, exist_ok=True)
-    pictures = results.pictures(assignment.folder("autograded", standing.student))
     overview = _digest(
         _version(),
-        [standing.student, standing.name, standing.lateness, _total(standing), pictures],
+        [standing.student, standing.name, standing.lateness, _total(standing)],
         [(each.title, _tally(each.marks), each.result.file) for each in chapters],
     )
     for name, shown in wanted.items():
         # A page ends with a digest of all that it was made from.
-        made_from = [
-            (
-                chapter.result,
-                part.mark,
-                part.title,
-                part.items,
-                part.question and part.question.html,
-            )
-            for chapter in shown
-            for part in chapter.parts
-        ]
+        parts = [part for chapter in shown for part in chapter.parts]
+        made_from = (
+            [chapter.result for chapter in shown],
+            [(p.mark, p.title, p.items, p.question and p.question.html) for p in parts],
+        )
         seal, path = (
             f"\n<!-- {_digest(overview, made_from)} -->\n".encode(),
             folder / f"{name}.html",
@@ -218,12 +207,7 @@ def _chapters(assignment: Assignment, standing: Standing) -> list[Chapter]:
 def _render(
     assignment: Assignment, standing: Standing, chapters: list[Chapter], shown: list[Chapter]
 ) -> str:
-    pictures = results.pictures(assignment.folder("autograded", standing.student))
-
-    def written(question: Question, result: NotebookResult) -> str:
-        outputs = getattr(result, "outputs", {}).get(question.cell.name, "")
-        return Answer(question, result.answers[question.cell.name], outputs, pictures, []).html
-
+    folder = assignment.folder("autograded", standing.student)
     return (
         templates(HERE)
         .get_template("feedback.html.j2")
@@ -232,11 +216,10 @@ def _render(
             standing=standing,
             chapters=chapters,
             shown=shown,
-            pictures=pictures,
             total=_total(standing),
             tally=_tally,
             signed=_signed,
-            written=written,
+            written=lambda question, result: Answer(question, result, folder).html,
         )
     )
 

@@ -116,7 +116,7 @@ def test_marks_survive_a_regrade_and_a_changed_answer_comes_back(course):
         hand_in(
             course, student, "renamed.ipynb" if student == "ccc" else "steps.ipynb", why="Anew."
         )
-    batch.grade_class(course, force=True)
+    list(batch.grade([course], force=True))
 
     assert marker.save(1)["conflict"] == "answer" and recorded(course, "ccc") == UNMARKED
     assert recorded(course, "aaa") == (1, False, "Good.") and marker.find("late")
@@ -124,6 +124,17 @@ def test_marks_survive_a_regrade_and_a_changed_answer_comes_back(course):
     assert standing(course, "bbb").total is None
     marker.save(1, 2)
     assert standing(course, "bbb").total == 3.5
+
+
+def test_marks_and_rubric_follow_a_notebook_to_another_assignment(course):
+    marker = sit(course).find("aaa")
+    marker.ask("edit", rubric=marker.rubric, items=marker.rubric[1:])
+    marker.save(1)
+    course.folder("source").rename(course.folder("source").with_name("week2"))
+    moved = week(course.course.root)
+    list(batch.grade([moved]))
+    marker = sit(moved).find("aaa")
+    assert len(marker.rubric) == 2 and marker.answer["made"]["ticks"] == {"scheme-2": 1}
 
 
 def test_an_answer_in_another_file_is_offered_and_no_other_file_is(course):

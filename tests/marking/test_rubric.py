@@ -55,8 +55,8 @@ def test_without_items_or_with_deductions_alone_one_item_gives_all():
 
 
 def test_a_scheme_in_comments():
-    source = "a = 1\n### BEGIN SOLUTION\nb = 2\n# === BEGIN MARK SCHEME ===\n# 1 point: b.\n# 1 point: c.\n"
-    scheme = read_scheme(source + "# === END MARK SCHEME ===\n### END SOLUTION", 2, is_code=True)
+    scheme = "# === BEGIN MARK SCHEME ===\n# 1 point: b.\n# 1 point: c.\n# === END MARK SCHEME ==="
+    scheme = read_scheme(f"a = 1\n### BEGIN SOLUTION\nb = 2\n{scheme}\n### END SOLUTION", 2, True)
     assert scheme.model == "b = 2" and [item.text for item in scheme.items] == ["b.", "c."]
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from essays import PIXEL, Marker, graded_class, hand_in, in_formgrader, standing
+from nbgrader.auth import Authenticator
 from nbgrader.exchange import default as exchange
 
 from course_utils.course.errors import CourseError
@@ -92,5 +93,7 @@ def test_all_pages_arrive_through_the_exchange(course, tmp_path, graded):
     fetched = [p.read_text("utf-8") for p in tmp_path.glob("assignment_dir/week1/feedback/*/*")]
     assert len(fetched) == len(list(found.submitted.glob("*.ipynb")))
     assert sum("Adding momentum" in page for page in fetched) == 1
-    (listed,) = exchange.ExchangeList(cached=True, **settings).start()
+    (listed,) = exchange.ExchangeList(
+        cached=True, authenticator=Authenticator(), **settings
+    ).start()
     assert listed["submissions"][0]["has_local_feedback"]

@@ -108,8 +108,10 @@ function drawNotes() {
   if (answer?.held) note(`${answer.held.marker} has this answer ${answer.held.lent ? "in a share" : "open"}.`);
   if (answer?.files) {
     const buttons = answer.files.map(name => make("button", { onclick: () => act(() => fetchFile(name)) }, name));
-    const lead = answer.source ? "" : "No answer could be picked out here. ";
-    note(lead, answer.notes.join(" "), make("div", {}, ...buttons));
+    // These may name the student, so beside an answer they are folded away.
+    const lead = answer.source ? "The grader has a note on this notebook" : "No answer could be picked out here";
+    const summary = make("summary", {}, lead);
+    note(make("details", { open: !answer.source }, summary, answer.notes.join(" "), make("div", {}, ...buttons)));
   }
   $("notes").replaceChildren(...notes);
 }

@@ -276,7 +276,7 @@ addEventListener("keydown", event => {
 });
 
 // A click leaves the focus where it is, so that Enter still saves.
-addEventListener("mousedown", event => event.target.closest("header button, main button") && event.preventDefault());
+addEventListener("mousedown", event => event.target.closest("header button, main button, summary") && event.preventDefault());
 addEventListener("click", ({ target }) => {
   const key = target.closest("[data-key]")?.dataset.key;
   if (key && now.view) act(KEYS[key]);
