@@ -61,7 +61,7 @@ REST = """async () => {
     const request = {code: "", silent: true, user_expressions: {busy: "sliders.ahead.busy()"}};
     const began = performance.now();
     for (let wait = 0; ; ) {
-        await new Promise(resolve => setTimeout(resolve, 100));
+        await new Promise(resolve => setTimeout(resolve, 50));
         const sent = performance.now(), reply = await kernel.requestExecute(request).done;
         wait = Math.max(wait, performance.now() - sent);
         if (reply.content.user_expressions.busy.data["text/plain"] === "False")
@@ -137,18 +137,18 @@ def median(lab: browser.Lab, track: browser.Locator, count: int, how: str) -> fl
 
 def rows(lab: browser.Lab, scene: Scene) -> None:
     counts = [len(slider.values) for slider in scene.sliders]
-    slow, cold = (
-        [median(lab, tracks.nth(i), count, "jump") for i, count in enumerate(counts)]
-        for tracks in (fresh(lab, scene, kind) for kind in ("interact", "unrested"))
-    )
+    tracks = fresh(lab, scene, "interact")
+    slow = [median(lab, tracks.nth(i), count, "jump") for i, count in enumerate(counts)]
+    cold = median(lab, fresh(lab, scene, "unrested").first, counts[0], "jump")
     tracks = fresh(lab, scene, "shipped")
-    rest = "{:.1f} | {:.0f}".format(*lab.page.evaluate(REST))
+    rest, wait = lab.page.evaluate(REST)
+    once = f"{cold:.0f} ({slow[0] / cold:.1f}×) | {rest:.1f} | {wait:.0f}"
     for i, slider in enumerate(scene.sliders):
         lab.page.evaluate(REST)
         fast = [median(lab, tracks.nth(i), counts[i], how) for how in ("step", "rested jump")]
         cells = [f"`{scene.name}`", slider.label, f"{slow[i]:.0f}"]
-        cells += [f"{ms:.0f} ({slow[i] / ms:.1f}×)" for ms in (*fast, cold[i])]
-        print(f"| {' | '.join(cells)} | {rest if i == 0 else '|'} |", flush=True)
+        cells += [f"{ms:.0f} ({slow[i] / ms:.1f}×)" for ms in fast]
+        print(f"| {' | '.join(cells)} | {once if i == 0 else '| |'} |", flush=True)
 
 
 def main() -> None:

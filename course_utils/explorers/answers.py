@@ -9,10 +9,14 @@ from course_utils.guard import NotStarted, Setback, as_array
 
 
 class Answers:
-    """The student's functions by name. After an exception, `running` says which were under way."""
+    """The student's functions by name. After an exception, `running` says which were under way.
+
+    `pause` is called before each of them, so that work which is done in advance can give way.
+    """
 
     def __init__(self, functions: Mapping[str, Callable | None]) -> None:
         self._functions = functions
+        self.pause: Callable[[], None] = lambda: None
         self.running: list[str] = []
 
     def call(self, name: str, read: Callable[[Any], np.ndarray], *arguments: Any) -> np.ndarray:
@@ -20,6 +24,7 @@ class Answers:
         function = self._functions.get(name)
         if function is None:
             raise NotStarted(name)
+        self.pause()
         self.running.append(name)
         # Copies, so that a function which changes its arguments cannot spoil the next call.
         result = read(function(*[a.copy() if type(a) is np.ndarray else a for a in arguments]))

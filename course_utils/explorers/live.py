@@ -21,10 +21,8 @@ from course_utils.explorers.scene import Position, Scene, Slider
 from course_utils.explorers.trials import Trials
 from course_utils.plots import picture
 
-# An explorer keeps at most this many frames, of about 150 kB each.
+# An explorer keeps at most this many frames, of about 120 kB each.
 FRAMES = 64
-# The seconds that the student's code may take for a position that nobody has asked for yet.
-BRIEFLY = 0.15
 
 
 class _Slider(widgets.SelectionSlider):
@@ -127,24 +125,23 @@ class Explorer:
             ahead.plan(self, self._prepare(wanted))
 
     def _prepare(self, positions: list[Position]) -> Iterator[None]:
-        """Solve and draw in advance, with a pause after each. Slow code runs only on demand."""
+        """Solve and draw in advance. Code that keeps overrunning its steps runs only on demand."""
         for position in positions:
             if position not in self._frames and self._overruns < 3:
                 try:
-                    self._trials.at(position, within=BRIEFLY)
+                    yield from self._trials.prepare(position)
                 except TimeoutError:
                     self._overruns += 1
                 else:
                     self._overruns = 0
-                    yield
                     self._frame(position)
                 yield
 
     def _frame(self, position: Position) -> tuple[bytes, str]:
         if position not in self._frames:
             trial, file = self._trials.at(position), io.BytesIO()
-            # At this quality it looks like a PNG, and takes a fraction of the time to encode.
-            self._canvas.draw(trial.both, position).save(file, "jpeg", quality=88, subsampling=0)
+            # At this density it looks like a PNG, and takes a fraction of the time to encode.
+            self._canvas.draw(trial.both, position).save(file, "jpeg", quality=86)
             self._frames[position] = (
                 b"data:image/jpeg;base64," + base64.b64encode(file.getvalue()),
                 markup.readout(self.scene, position, trial, self._trials.numbers(position)),

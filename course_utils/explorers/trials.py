@@ -1,18 +1,16 @@
 """Run a scene's parts on the student's functions: once a position, and never without end."""
 
 import contextlib
-import sys
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from course_utils import guard
+from course_utils.explorers import slices
 from course_utils.explorers.answers import Answers
-from course_utils.explorers.scene import Arrays, Comparison, Position, Scene
+from course_utils.explorers.scene import Arrays, Comparison, Part, Position, Scene
 from course_utils.plots.look import number
 
 SECONDS = 3.0
@@ -34,16 +32,30 @@ class Trials:
         self._scene, self._functions = scene, functions
         self._known: dict[Position, Trial] = {}
         self._endless: list[guard.Setback] = []
+        # By problem and part: what was done in advance, and a function that gives its outcome.
+        self._prepared: dict[tuple[Position, str], tuple[Answers, Callable]] = {}
 
-    def at(self, position: Position, within: float | None = None) -> Trial:
-        """Return the trial at a position, or raise TimeoutError if not done `within` seconds."""
+    def at(self, position: Position) -> Trial:
         problem = self._scene.problem(position)
         if problem not in self._known:
-            # On problems this small, BLAS threads only wait for each other: on a busy machine
-            # L-BFGS-B takes thirty times as long with them.
-            with _thread_pools(len(sys.modules)).limit(limits=1):
-                self._known[problem] = self._run(problem, within)
+            with slices.one_blas_thread():
+                self._known[problem] = self._run(problem)
         return self._known[problem]
+
+    def prepare(self, position: Position) -> Iterator[None]:
+        """Do the work of `at` in short steps. Raises TimeoutError if it will not go into them."""
+        problem = self._scene.problem(position)
+
+        def job(part: Part, answers: Answers, pause: Callable[[], None]) -> np.ndarray:
+            answers.pause = pause
+            return part(answers, *self._scene.values(problem))
+
+        for name, part in self._scene.parts.items():
+            if self._is_on and problem not in self._known and (problem, name) not in self._prepared:
+                answers = Answers(self._functions)
+                outcome = yield from slices.sliced(partial(job, part, answers), SECONDS)
+                self._prepared[problem, name] = answers, outcome.result
+                yield
 
     def numbers(self, position: Position) -> dict[str, tuple[str, str]]:
         """Return each number as expected, and as the student has it if that is something else."""
@@ -59,30 +71,31 @@ class Trials:
             numbers[label] = wanted, "" if found == wanted else found
         return numbers
 
-    def _run(self, problem: Position, within: float | None) -> Trial:
+    @property
+    def _is_on(self) -> bool:
+        return any(self._functions.values()) and not self._endless
+
+    def _run(self, problem: Position) -> Trial:
         expected = self._scene.expected(problem)
         yours: Arrays = {}
         setbacks: list[guard.Setback] = []
-        began = time.monotonic()
         for name, part in self._scene.parts.items():
-            if self._endless or not any(self._functions.values()):
+            if not self._is_on:
                 break
             answers = Answers(self._functions)
-            seconds = SECONDS if within is None else max(began + within - time.monotonic(), 0.001)
+            job: Callable = partial(part, answers, *self._scene.values(problem))
+            answers, job = self._prepared.pop((problem, name), (answers, job))
             try:
-                job = partial(part, answers, *self._scene.values(problem))
-                yours[name] = np.asarray(guard.attempt(job, seconds), dtype=float)
+                yours[name] = np.asarray(guard.attempt(job, SECONDS), dtype=float)
             except guard.NotStarted as stub:
                 setbacks.append(stub if stub.function else guard.NotStarted(answers.running[-1]))
             except guard.Setback as setback:
                 sentence = f"{', called by '.join(answers.running[::-1]) or 'Your code'}: {setback}"
-                if not isinstance(setback, guard.Endless):
-                    setbacks.append(guard.Setback(sentence))
-                elif within is None:
+                if isinstance(setback, guard.Endless):
                     advice = "Your code stays off here until you run this cell again."
                     self._endless.append(guard.Setback(f"{sentence} {advice}"))
                 else:
-                    raise TimeoutError from None
+                    setbacks.append(guard.Setback(sentence))
             else:
                 setbacks += _divergence(expected[name], yours[name])
         with np.errstate(all="ignore"):
@@ -92,14 +105,6 @@ class Trials:
                 if not self._scene.agree.get(name, _close)(array, expected[name])
             ]
         return Trial(Comparison(expected, yours), self._endless + setbacks, differing)
-
-
-@lru_cache(maxsize=1)
-def _thread_pools(modules: int) -> Any:
-    """Find the BLAS libraries. That takes milliseconds, so it is redone only after an import."""
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
 
 
 def _close(yours: np.ndarray, expected: np.ndarray) -> bool:

@@ -9,10 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-pytestmark = [
-    pytest.mark.skipif(not browser.CHROMIUM, reason=browser.NO_CHROMIUM),
-    pytest.mark.xdist_group("explorers"),
-]
+pytestmark = pytest.mark.skipif(not browser.CHROMIUM, reason=browser.NO_CHROMIUM)
 expect.set_options(timeout=browser.PATIENCE * 1000)
 
 NOTEBOOK = Path(__file__).parents[2] / "release/optimization/01_gradient_descent.ipynb"

@@ -4,6 +4,7 @@ import base64
 import html
 import io
 import re
+import threading
 import time
 
 import numpy as np
@@ -12,7 +13,7 @@ from jupyter_client.manager import start_new_kernel
 from PIL import Image
 
 from course_utils import explorers, guard, reference
-from course_utils.explorers import ahead, live, trials
+from course_utils.explorers import ahead, live, slices, trials
 
 
 def status(explorer):
@@ -114,7 +115,7 @@ def test_messages_are_escaped_and_a_sentence_of_not_started_is_kept():
 
 
 def test_after_a_rest_no_move_computes_or_draws_and_frames_do_not_pile_up(rest, monkeypatch):
-    monkeypatch.setattr(live, "BRIEFLY", 60)
+    monkeypatch.setattr(slices, "LONGEST", 60)
     calls = []
     monkeypatch.setattr(live.canvas.Canvas, "draw", counted(live.canvas.Canvas.draw, calls))
     explorer = explorers.armijo(counted(reference.armijo_step, calls))
@@ -127,8 +128,8 @@ def test_after_a_rest_no_move_computes_or_draws_and_frames_do_not_pile_up(rest, 
     assert len(explorer._frames) == 20 + 11 - 1
 
 
-def test_slow_code_is_not_run_in_advance_and_is_not_blamed(rest, monkeypatch):
-    monkeypatch.setattr(live, "BRIEFLY", 0.01)
+def test_code_that_never_pauses_is_not_run_in_advance_and_is_not_blamed(rest, monkeypatch):
+    monkeypatch.setattr(slices, "LONGEST", 0.01)
     calls = []
 
     def slow(*arguments):
@@ -141,6 +142,43 @@ def test_slow_code_is_not_run_in_advance_and_is_not_blamed(rest, monkeypatch):
     assert len(calls) <= 1 + 3
     explorer.sliders[0].index -= 1
     assert "✓" in status(explorer)
+
+
+def test_a_long_solve_gives_way_between_steps_and_ends_as_it_would_have(monkeypatch, capsys):
+    monkeypatch.setattr(slices, "SLICE", 0.001)
+    monkeypatch.setattr(slices, "LONGEST", 60)
+    calls, scene = [], explorers.sparsity
+
+    def chatty(*arguments):
+        print("from the student")
+        return reference.lp_ocsvm_subgradient(*arguments)
+
+    functions = vars(reference) | {"lp_ocsvm_subgradient": counted(chatty, calls)}
+    known, progress = trials.Trials(scene, functions), []
+    for _ in known.prepare(scene.start):
+        progress.append(len(calls))
+        print("from a cell")
+    assert len(set(progress)) > 3 and set(capsys.readouterr().out.splitlines()) == {"from a cell"}
+    assert not known.at(scene.start).differing and len(calls) == 1000
+
+    faulty = trials.Trials(scene, functions | {"best_iterate": lambda *_: 1 / 0})
+    list(faulty.prepare(scene.start))
+    assert "best_iterate: it raised ZeroDivisionError" in str(faulty.at(scene.start).setbacks[0])
+
+
+@pytest.mark.parametrize("pauses", [True, False])
+def test_an_endless_solve_leaves_no_thread_behind(pauses):
+    def endless(pause):
+        while True:
+            if pauses:
+                pause()
+
+    before = set(threading.enumerate())
+    with pytest.raises(TimeoutError):
+        list(slices.sliced(endless, 0.05))
+    for thread in set(threading.enumerate()) - before:
+        thread.join(60)
+        assert not thread.is_alive()
 
 
 def test_a_position_is_solved_once_and_a_threshold_needs_no_solving():

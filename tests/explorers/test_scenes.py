@@ -128,10 +128,10 @@ def test_the_documented_explorer_works_from_a_course_folder(tmp_path, monkeypatc
     manual = (Path(__file__).parents[2] / "docs/explorers.md").read_text("utf-8")
     (module := tmp_path / "lessons/lasso/explorers.py").parent.mkdir(parents=True)
     code = re.search(r"(?s)```python\n(.*?)```", manual)[1]
-    module.write_text(f"{code}\nhuber = shrinkage\n", "utf-8")
+    module.write_text(f"{code}\nhuber = threshold\n", "utf-8")
     monkeypatch.setattr(lessons, "own", None)
     lessons.use(tmp_path)
-    scene = explorers.shrinkage
+    scene = explorers.threshold
     with pytest.raises(guard.Setback, match="`optcourse build` records it"):
         scene()
     np.savez(scene.file, **scene.record({"soft_threshold": soft_threshold}))
