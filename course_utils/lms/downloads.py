@@ -54,21 +54,24 @@ def assignment_for(students: list[list[Attempt]], course: Course, wanted: str | 
     if len(course.assignments) < 2:
         return course.one(wanted)
     notebooks = notebooks_of(course)
-    votes: Counter[str] = Counter()
+    copies: Counter[str] = Counter()  # How many students have a copy of each assignment.
+    worked: Counter[str] = Counter()
     for attempts in students[:: len(students) // SAMPLE + 1]:
-        files = [File(path, data, "") for each in attempts for path, data in unpack(each.items)[0]]
-        done = _worked(files, notebooks)
-        votes.update(a.name for a in course.assignments if done & {n.name for n in a.notebooks})
-    # Students hand in earlier weeks too, and some work ahead.
-    most = max(votes.values(), default=0)
-    likely = [each.name for each in course.assignments if 2 * votes[each.name] >= most]
+        held = [pair for attempt in attempts for pair in _holds(attempt.items, notebooks)]
+        for each in course.assignments:
+            own = [done for name, done in held if name in {n.name for n in each.notebooks}]
+            copies[each.name] += bool(own)
+            worked[each.name] += any(own)
+    # Students hand in earlier weeks too, some work ahead, and a few send the wrong file.
+    most = max(worked.values())
+    likely = [name for name in worked if 2 * worked[name] > most or not most]
     if wanted is None and len(likely) > 1:
         raise CourseError(f"Which assignment? Pass --assignment with one of {', '.join(likely)}.")
     chosen = course.one(wanted or likely[0])
-    if most and not votes[chosen.name]:
+    if most and (not worked[chosen.name] or 2 * copies[chosen.name] < most):
         raise CourseError(
-            f"This download holds work on {', '.join(likely)}, and none on {chosen.name}. "
-            "Nothing was imported."
+            f"This download holds work on {', '.join(likely)}, and little or none on "
+            f"{chosen.name}. Nothing was imported."
         )
     return chosen
 
@@ -98,8 +101,10 @@ def _attempt(claims: list[Claim]) -> Attempt:
     return Attempt(last.who, items, last.rank, last.time)
 
 
-def _worked(files: list[File], notebooks: Sequence[Notebook]) -> set[str]:
-    return {name for file in files for name, done in file.holds(notebooks).items() if done}
+def _holds(items: list[Item], notebooks: Sequence[Notebook]) -> list[tuple[str, bool]]:
+    """Return the course's notebooks among the items, and whether each copy is worked."""
+    files = (File(path, data, "") for path, data in unpack(items)[0])
+    return [pair for file in files for pair in file.holds(notebooks).items()]
 
 
 def _one_level_a_student(
@@ -149,7 +154,7 @@ def _is_one_students(items: list[Item], course: Course, known: Collection[str]) 
         return all("/" not in item.path for item in items)  # As in aaa/homework.zip.
     notebooks, seen = notebooks_of(course), set[str]()
     for work in folders.values():
-        done = _worked([File(path, data, "") for path, data in unpack(work)[0]], notebooks)
+        done = {name for name, is_worked in _holds(work, notebooks) if is_worked}
         if done & seen or any(is_zip(item.path) for item in work):
             return False
         seen |= done

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
+from course_utils.grading import gradebook
 from course_utils.grading.lateness import DAY, duration
 from course_utils.lms import students
 from course_utils.submissions import allowances
@@ -32,6 +33,9 @@ def excuse(assignment: Assignment, name: str, excused: bool) -> str:
 
 def _find(assignment: Assignment, name: str) -> tuple[str, Allowance]:
     found = students.Register(students.known(assignment.course), assignment.name).called(name)
+    if not found:
+        with gradebook.opened(assignment.course) as book:
+            found = [student.id for student in book.students if student.id == name]
     if len(found) > 1:
         raise CourseError(f"Several students match {name}. Name one of {', '.join(found)}.")
     if not found:

@@ -317,7 +317,7 @@ def test_the_week_is_told_from_the_notebooks(tmp_path):
     course.take({"aaa_401_10_x.zip": zipped({"01.ipynb": ONE, "03.ipynb": untouched(3)})})
     before = tree(course.folder("aaa-401"))
     second = {"aaa_LATE_401_20_x.ipynb": THREE, "bbb_402_21_x.ipynb": THREE}
-    with pytest.raises(CourseError, match="work on week2, and none on week1. Nothing was imported"):
+    with pytest.raises(CourseError, match="work on week2, and little or none on week1. Nothing"):
         course.take(second, week="week1")
     assert "into week2" in course.take(second)[0]
     both = {"aaa_LATE_401_30_x.zip": zipped({"01.ipynb": ONE_AGAIN, "03.ipynb": THREE})}
@@ -330,6 +330,8 @@ def test_the_week_is_told_from_the_notebooks(tmp_path):
 def test_one_student_who_sends_another_weeks_notebook_needs_attention(tmp_path):
     course = School(tmp_path)
     files = {f"{name}/03.ipynb": THREE for name in ("aaa", "bbb", "ccc")} | {"ddd/01.ipynb": ONE}
+    with pytest.raises(CourseError, match="Nothing was imported"):
+        course.take(files, week="week1")
     text, placed = course.take(files)
     assert not placed and "ddd: The upload holds no notebook of week2, only '01.ipynb'" in text
     assert course.take({"ddd/03.ipynb": THREE}, day=2)[1]
