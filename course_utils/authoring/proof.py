@@ -15,11 +15,17 @@ def proven(assignment: Assignment) -> Files:
     released, faults = release.released(assignment), []
     config = assignment.course.config
     for should_pass, fault in [(True, "fails on the solution"), (False, "passes on the stub")]:
+        files = dict(released)
+        for notebook in assignment.notebooks:
+            # The grader does not test an untouched stub, so a test that cannot fail would hide.
+            stubs = {name: f"def {name}(*args, **kwargs):\n    1 / 0" for name in notebook.exercises}
+            files[f"{notebook.name}.ipynb"] = editions.as_bytes(
+                editions.solved(notebook, config)
+                if should_pass
+                else editions.release(notebook, stubs, config)
+            )
         with tempfile.TemporaryDirectory() as temporary:
-            for notebook in assignment.notebooks:
-                name = f"{notebook.name}.ipynb"
-                solved = editions.as_bytes(editions.solved(notebook, config))
-                Path(temporary, name).write_bytes(solved if should_pass else released[name])
+            release.write(Path(temporary), files)
             for graded in grade_own(Path(temporary), assignment):
                 if graded.result.unreadable:
                     faults.append(graded.result.unreadable)

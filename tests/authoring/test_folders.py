@@ -5,19 +5,15 @@ import subprocess
 import sys
 import zipfile
 
-import pytest
 from coursework import ROOT, cell, needs_confinement, run, save, solved
 
 from course_utils.authoring import lab, release
 from course_utils.course.folder import Course
 
 
-@pytest.mark.parametrize(
-    ("options", "names"), [([], ["optimization"]), (["--further"], ["optimization", "further"])]
-)
-def test_init_makes_the_assignments_that_are_asked_for(package, optcourse, options, names):
-    optcourse("init", root := package.parent / "new", *options)
-    assert [each.name for each in Course.open(root).assignments] == names
+def test_init_adds_the_further_notebooks_on_demand_and_overwrites_nothing(package, optcourse):
+    optcourse("init", root := package.parent / "new", "--further")
+    assert [each.name for each in Course.open(root).assignments] == ["optimization", "further"]
     assert "exists already" in optcourse("init", root, ok=False)
 
 

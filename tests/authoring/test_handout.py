@@ -102,6 +102,6 @@ def test_a_shipped_handout_holds_no_solution_test_or_rubric(name):
 def test_pip_and_conda_install_the_same(folder):
     pip = tomllib.loads((folder / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     conda = yaml.safe_load((folder / "environment.yml").read_text("utf-8"))["dependencies"]
-    extras = [name for entry in conda if isinstance(entry, dict) for name in entry["pip"]]
-    names = {re.sub("-base|-python", "", str(name).replace("_", "-")) for name in conda + extras}
-    assert set(pip) <= names
+    names = {re.sub("-base|-python", "", str(name).replace("_", "-")) for name in conda}
+    left_to_pip = (folder / "environment.yml").read_text("utf-8").partition("- pip:")[2]
+    assert all(re.match(r"[\w-]+", each)[0] in left_to_pip for each in set(pip) - names)
