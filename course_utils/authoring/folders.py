@@ -23,6 +23,8 @@ __pycache__/
 /*.csv
 /*.html
 /*.zip
+/marks by *.json
+/public/
 """
 
 

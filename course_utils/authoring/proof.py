@@ -18,7 +18,9 @@ def proven(assignment: Assignment) -> Files:
         files = dict(released)
         for notebook in assignment.notebooks:
             # The grader does not test an untouched stub, so a test that cannot fail would hide.
-            stubs = {name: f"def {name}(*args, **kwargs):\n    1 / 0" for name in notebook.exercises}
+            stubs = {
+                name: f"def {name}(*args, **kwargs):\n    1 / 0" for name in notebook.exercises
+            }
             files[f"{notebook.name}.ipynb"] = editions.as_bytes(
                 editions.solved(notebook, config)
                 if should_pass
