@@ -42,5 +42,6 @@ practice = Challenge(
         ),
         Level("a precise answer", lambda rng: [_problem(rng, 1e-3, 50, 30.0, 0.2)]),
     ],
+    seed=11,  # Hard enough that few answers pass in practice and then fail a hidden test.
 )
 EXERCISES = [practice.exercise()]
