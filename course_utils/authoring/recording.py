@@ -74,25 +74,24 @@ def checks(notebook: Notebook, namespace: dict[str, Any], home: Path) -> bytes |
             modules[path] = [exercise.name for exercise in lessons.load(path).EXERCISES]
     # Of two lessons with an exercise of the same name, the one that is more like the notebook.
     ranked = sorted(modules, key=lambda path: -len({*modules[path]} & {*notebook.exercises}))
-    entries = {}
+    entries, old = {}, {}
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        old = json.loads((home / f"{notebook.name}.json").read_bytes())["exercises"]
     for cell in notebook.having("answer"):
         paths = (path for path in ranked if cell.name in modules[path])
         module = next((path.relative_to(home).as_posix() for path in paths), "")
         with _blaming(f"In {notebook.name}, the check of {cell.name} cannot be recorded"):
-            entries[cell.name] = _entry(notebook, cell, namespace, home, module)
+            entries[cell.name] = _entry(notebook, cell, namespace, home, module, old.get(cell.name))
 
     for file, shipped in recordings.shipped().items():
         names = [name for name, each in shipped.items() if name in entries or not each.is_challenge]
         if entries == {name: {"shipped": file} for name in names}:
             return None
-    text = _text(_setup(notebook), entries)
-    path = home / f"{notebook.name}.json"
-    old = path.read_bytes() if path.exists() else b""
-    return old if _alike(old, text) else text
+    return _text(_setup(notebook), entries)
 
 
 def _entry(
-    notebook: Notebook, cell: Cell, namespace: dict[str, Any], home: Path, module: str
+    notebook: Notebook, cell: Cell, namespace: dict[str, Any], home: Path, module: str, old: Any
 ) -> dict[str, Any]:
     name, function = cell.name, namespace[cell.name]
     examples = measuring.examples_in(function.__doc__ or "", name, _setup(notebook))
@@ -104,7 +103,7 @@ def _entry(
             if unchanged and not examine(recorded, function):
                 return {"shipped": file}
     if module or examples:
-        return measuring.entry(cell, namespace, home, module, _setup(notebook))
+        return measuring.entry(cell, namespace, home, module, _setup(notebook), old)
     if any(re.search(rf"\bcheck\(\s*{name}\s*\)", test.source) for test in notebook.tests(name)):
         raise guard.Setback(
             "it is new or differs from the shipped exercise, and its docstring has no example. "
@@ -132,13 +131,6 @@ def _text(setup: str, entries: dict[str, dict[str, Any]]) -> bytes:
     ]
     exercises = ",\n".join(blocks)
     return f'{{"setup": {json.dumps(setup)}, "exercises": {{\n{exercises}\n}}}}\n'.encode()
-
-
-def _alike(old: bytes, new: bytes) -> bool:
-    number = re.compile(rb'"(?:[^"\\]|\\.)*"|(-?\d+(?:\.\d+(?:e[-+]?\d+)?|e[-+]?\d+))')
-    words = [number.sub(lambda m: b"#" if m[1] else m[0], text) for text in (old, new)]
-    a, b = ([float(n) for n in number.findall(text) if n] for text in (old, new))
-    return words[0] == words[1] and np.allclose(a, b, rtol=1e-8, atol=1e-9)
 
 
 def _scenes(home: Path, notebooks: Sequence[Notebook]) -> Iterator[Scene]:

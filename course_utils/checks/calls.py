@@ -56,14 +56,13 @@ class Call:
         lines = [f"    {text},  # {name}\n" for name, text in zip(words, texts, strict=True)]
         return f"{self.name}(\n{''.join(lines)})"
 
-    def outcome(self) -> list[str]:
-        """Return lines on what came back, and on what was printed."""
-        lines = [] if self.raw is ... else [labelled("It returned", self.raw)]
-        if printed := self.printed.getvalue().splitlines():
-            cut = len(printed) > 20 or self.printed.tell() >= _PRINTED
-            lines += ["It printed:", *(f"    {line}" for line in printed[:20])]
-            lines += ["    …"] if cut else []
-        return lines
+    def returned(self) -> list[str]:
+        return [] if self.raw is ... else [labelled("Returned", self.raw)]
+
+    def prints(self) -> list[str]:
+        lines = self.printed.getvalue().splitlines()
+        cut = ["…"] if len(lines) > 20 or self.printed.tell() >= _PRINTED else []
+        return ["Printed:", *(f"    {line}" for line in lines[:20] + cut)] if lines else []
 
 
 def arguments(bound: inspect.BoundArguments) -> dict[str, Any]:

@@ -2,17 +2,21 @@
 
 import contextlib
 import inspect
-from dataclasses import dataclass
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from course_utils import guard
-from course_utils.checks import examples, inference
+from course_utils.checks import examples
 from course_utils.checks.calls import Call, Watched, labelled
+from course_utils.checks.examples import Parts
 from course_utils.checks.explain import agree, explain, flat
+from course_utils.checks.inference import cause
 from course_utils.checks.probes import Function, Probe
-from course_utils.checks.recordings import Recorded, fits
+from course_utils.checks.recordings import Recorded
 
 
 @dataclass(frozen=True)
@@ -24,62 +28,72 @@ class Failure:
     details: str = ""
 
 
-class _Examination:
-    """One function on trial. After a setback, it knows what was under way."""
+@dataclass
+class _Round:
+    """One pass over probes or examples. After a setback, it knows which call to show."""
 
-    def __init__(self, recorded: Recorded, function: Function) -> None:
-        self.recorded = recorded
-        self.watched = Watched(
-            recorded.name, function, recorded.signature, recorded.exercise.returns
-        )
-        self.kind = "rule"
-        self.example: int | None = None
-        self.call: Call | None = None
+    recorded: Recorded
+    watched: Watched
+    kind: str = "rule"
+    finding: str = ""  # What a probe has measured, without its question.
+    text: str = ""
+    call: Call | None = None
+    expected: Parts | None = None
 
-    def run(self) -> None:
-        recorded, place = self.recorded, 0
-        for probe in recorded.exercise.probes:
+    def probes(self) -> None:
+        records = zip(self.recorded.measures, self.recorded.calls, strict=True)
+        for probe in self.recorded.exercise.probes:
             self.watched.calls.clear()
             if isinstance(probe, Probe):
-                self._measure(probe, place)
-                place += 1
+                self._measure(probe, *next(records))
             elif complaint := probe.run(self.watched):
                 raise guard.Setback(complaint)
-        by_size = sorted(enumerate(recorded.examples), key=lambda each: len(each[1].text()))
-        for self.example, example in by_size:
-            self.watched.calls.clear()
-            parts = recorded.results[self.example]
-            found = examples.read(example.run(self.watched.once), parts)
-            if not agree(found, examples.expected(parts), example.atol):
-                self.kind = "example"
-                raise guard.Setback("the result is wrong for the call below.")
 
-    def _measure(self, probe: Probe, place: int) -> None:
-        found = flat(probe.run(self.watched.once))
-        expected = np.array(self.recorded.measures[place])
+    def _measure(self, probe: Probe, measure: list[float], results: list[Parts | None]) -> None:
+        found, expected = flat(probe.run(self.watched.once)), np.array(measure)
         if agree(found, expected, probe.atol):
             return
+        wrong = [
+            (call, right)
+            for call, right in zip(self.watched.calls, results, strict=False)
+            if right and not agree(flat(call.result), flat(examples.expected(right)), probe.atol)
+        ]
+        if wrong:
+            self.call, self.expected = min(wrong, key=lambda pair: len(pair[0].text()))
         self.kind = "probe"
-        made = zip(self.watched.calls, self.recorded.calls[place], strict=False)
-        wrong = [call for call, known in made if not fits(flat(call.result), known, probe.atol)]
-        self.call = min(wrong, key=lambda call: len(call.text()), default=None)
-        how = explain(found, expected, probe.factors, probe.atol)
-        raise guard.Setback(f"{probe.what} {how} {probe.ask}".strip())
+        self.finding = f"{probe.what} {explain(found, expected, probe.factors, probe.atol)}"
+        raise guard.Setback(f"{self.finding} {probe.ask}".strip())
 
-    def details(self) -> str:
-        if not self.watched.calls:
-            return ""
+    def examples(self) -> None:
+        pairs = zip(self.recorded.examples, self.recorded.results, strict=True)
+        for example, right in sorted(pairs, key=lambda pair: len(pair[0].text)):
+            self.watched.calls.clear()
+            self.text = example.text
+            result = example.run(self.watched.once)
+            if not agree(examples.read(result, right), examples.expected(right), example.atol):
+                # An example may go on to work with what the function returns.
+                call = self.watched.calls[-1]
+                self.call = call if result is call.result else replace(call, raw=result)
+                self.kind, self.expected = "example", right
+                raise guard.Setback("the result is wrong for the call below.")
+
+    def failure(self, *steps: Callable[[], None]) -> Failure | None:
+        try:
+            guard.attempt(lambda: [step() for step in steps])
+        except guard.NotStarted as stub:
+            return Failure(stub, "stub")
+        except guard.Setback as setback:
+            return Failure(setback, self.kind, self._details() if self.watched.calls else "")
+        return None
+
+    def _details(self) -> str:
         call = self.call or self.watched.calls[-1]
-        text, lines = call.text(), call.outcome()
-        if self.example is not None:
-            text = self.recorded.examples[self.example].text()
-            values = examples.expected(self.recorded.results[self.example])
-            # An example may go on to take the result apart.
-            if self.kind == "example" and text.endswith(")") and f"\n{call.name}(" in f"\n{text}":
-                right = [np.asarray(value)[()] for value in values.values()]
-                lines.insert(1, labelled("Expected", right[0] if len(right) == 1 else tuple(right)))
-        code = [f"    {line}" for line in text.split("\n")]
-        return "\n".join(["To see it, run this in a new cell:", *code, *lines])
+        code = textwrap.indent(self.text or call.text(), "    ")
+        lines = ["To see it, run this in a new cell:", code, *call.returned()]
+        if self.expected:
+            right = [np.asarray(part)[()] for part in examples.expected(self.expected).values()]
+            lines.append(labelled("Expected", right[0] if len(right) == 1 else tuple(right)))
+        return "\n".join(lines + call.prints())
 
 
 def examine(recorded: Recorded, function: Function) -> Failure | None:
@@ -87,26 +101,29 @@ def examine(recorded: Recorded, function: Function) -> Failure | None:
     if len(recorded.probes) != len(recorded.measures):
         sentence = "its probes have changed since they were recorded. Run `optcourse build`."
         return Failure(guard.Setback(sentence), "stale")
-    trial, failure = _Examination(recorded, function), None
-    try:
-        guard.attempt(trial.run)
-    except guard.NotStarted as stub:
-        return Failure(stub, "stub")
-    except guard.Setback as setback:
-        failure = Failure(setback, trial.kind, trial.details())
-
+    watched = Watched(recorded.name, function, recorded.signature, recorded.exercise.returns)
+    first = _Round(recorded, watched)
+    failure = first.failure(first.probes, first.examples)
+    if failure and failure.kind == "stub":
+        return failure
     if complaint := _heading(recorded.signature, function):
         return Failure(guard.Setback(complaint), "heading")
-    if failure and failure.kind != "rule":
-        finding = str(failure.setback) if failure.kind == "probe" else ""
+    if not failure or isinstance(failure.setback, guard.Endless):
+        return failure
+
+    second = _Round(recorded, watched)
+    other = second.failure(second.examples)
+    if other and isinstance(other.setback, guard.Endless):
+        return failure
+    kind, sentence = "", ""
+    if failure.kind != "rule":
         # This makes further calls. If one of them does not end, the first finding stands.
         with contextlib.suppress(guard.Setback):
-            kind, sentence = guard.attempt(
-                lambda: inference.cause(recorded, trial.watched, finding)
-            )
-            if sentence:
-                return Failure(guard.Setback(sentence), kind, failure.details)
-    return failure
+            kind, sentence = guard.attempt(lambda: cause(recorded, watched, first.finding))
+    # An example is shown if it is the smaller call, and fails for the reason that is given.
+    if other and (kind in ("slip", "type") or str(other.setback) == str(failure.setback)):
+        failure = replace(failure, details=min(failure.details, other.details, key=len))
+    return Failure(guard.Setback(sentence), kind, failure.details) if sentence else failure
 
 
 def _heading(wanted: inspect.Signature, function: Function) -> str:

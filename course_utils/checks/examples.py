@@ -5,7 +5,7 @@ import contextlib
 import io
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,7 @@ class Example:
             kind = type(results[-1]).__name__
             raise Setback(f"the result, a {kind}, is not what the docstring describes.") from None
 
+    @cached_property
     def text(self) -> str:
         """Return the example as code for a cell, with the lines before it that it needs."""
         lines, needed = [self.source], set(re.findall(r"\w+", self.source))

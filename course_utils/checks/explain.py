@@ -88,8 +88,13 @@ def pattern(
         return f"{times}."
     if np.allclose(np.sort(found), np.sort(expected), rtol=precision, atol=atol):
         return "has the right numbers in the wrong order."
+    if several and expected.min() < -precision:
+        if np.allclose(found, np.abs(expected), rtol=precision, atol=atol):
+            return "has the right sizes, but is never negative. Where do the signs go?"
+        if np.allclose(found, np.maximum(expected, 0), rtol=precision, atol=atol):
+            return "is zero wherever it should be negative."
     excess = found - expected
-    if several and np.ptp(excess) <= precision:
+    if several and np.ptp(excess) <= precision < abs(excess[0]):
         return f"is always too {'large' if excess[0] > 0 else 'small'} by {abs(excess[0]):.3g}."
     return ""
 

@@ -1,18 +1,19 @@
 """Find the cause of a wrong result from the examples alone, claiming only what they show."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from inspect import Parameter
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from course_utils.checks import examples
-from course_utils.checks.calls import Watched, slipping
-from course_utils.checks.examples import Example, Parts
+from course_utils.checks import examples, trials
+from course_utils.checks.calls import Watched
+from course_utils.checks.examples import Parts
 from course_utils.checks.explain import agree, close, flat, pattern
-from course_utils.checks.probes import Function, given
-from course_utils.checks.recordings import Recorded, fits
+from course_utils.checks.recordings import Likelihood, Recorded, Setting, fits
+from course_utils.checks.trials import CORNERS, is_corner
 
 
 @dataclass(frozen=True)
@@ -33,55 +34,24 @@ class Case:
         return ~close(self.found, self.expected, self.atol)
 
 
-def tried(job: Callable[..., Any], *args: Any) -> Any:
-    """Return what `job` gives, or None if it fails."""
-    try:
-        return job(*args)
-    except Exception:
-        return None
-
-
-def outcome(example: Example, like: Parts, function: Function) -> Parts:
-    return examples.read(example.run(function), like)
-
-
-def measures(recorded: Recorded, function: Function) -> list[np.ndarray | None]:
-    """Return the numbers of each probe and then of each example, or None where it fails."""
-    jobs: list[Callable[[], Any]] = [lambda p=p: p.run(function) for p in recorded.probes]  # type: ignore[misc]
-    results = [tried(job) for job in jobs]
-    for example, like in zip(recorded.examples, recorded.results, strict=True):
-        results.append(tried(outcome, example, like, function))
-    return [None if result is None else flat(result) for result in results]
-
-
-def differences(recorded: Recorded, found: list[np.ndarray | None]) -> dict[str, float]:
-    """Return the places of those `measures` that are not the solution's, with their tolerances."""
-    right = [*recorded.measures, *map(examples.expected, recorded.results)]
-    atols = [each.atol for each in recorded.probes] + [each.atol for each in recorded.examples]
-    return {
-        str(place): atols[place]
-        for place, numbers in enumerate(found)
-        if numbers is None or not agree(numbers, flat(right[place]), atols[place])
-    }
-
-
 def cause(recorded: Recorded, watched: Watched, finding: str) -> tuple[str, str]:
     """Return a kind of diagnosis and its sentence, or no sentence. `finding` is a probe's."""
-    found = measures(recorded, watched.once)
-    places = differences(recorded, found)
+    found = trials.survey(recorded, watched.once)
+    places = trials.differences(recorded, found)
     alike = [
         mistake
         for mistake in recorded.mistakes
         if mistake.digests.keys() == places.keys()
         and all(fits(found[int(at)], mistake.digests[at], atol) for at, atol in places.items())
     ]
-    if named := [mistake.sentence for mistake in alike if mistake.by_author]:
+    if named := [mistake.sentence for mistake in alike if mistake.likelihood == Likelihood.NAMED]:
         return "slip", named[0]
 
-    results, cases = [], {}  # type: ignore[var-annotated]
-    for example, like in zip(recorded.examples, recorded.results, strict=True):
-        results.append(parts := tried(outcome, example, like, watched.once))
-        for label, right in examples.expected(like).items():
+    results: list[Parts | None] = []
+    cases: dict[str, list[Case]] = {}
+    for place, example in enumerate(recorded.examples):
+        results.append(parts := trials.outcome(recorded, place, watched.once))
+        for label, right in examples.expected(recorded.results[place]).items():
             if parts and isinstance(right, np.ndarray):
                 case = Case(parts[label], right, watched.calls[-1].arguments, example.atol)
                 if _is_cut(watched.calls[-1].raw, case):
@@ -92,15 +62,18 @@ def cause(recorded: Recorded, watched: Watched, finding: str) -> tuple[str, str]
         return "argument", f"{' and '.join(ignored)} {verb} no effect on the result, but should."
 
     # Mistakes that give the same results cannot be told apart, so all of them are named.
-    sentences = list(dict.fromkeys(mistake.sentence for mistake in alike))
+    likeliest = min((mistake.likelihood for mistake in alike), default=None)
+    sentences = list(dict.fromkeys(m.sentence for m in alike if m.likelihood == likeliest))
     like_this = ""
     if 0 < len(sentences) <= 3:
         like_this = f"acts like a right answer with {', or with '.join(sentences)}."
     if finding:
         return "probe", f"{finding} On every call tried, it {like_this}" if like_this else ""
     kind, sentence = next(_findings(recorded, watched, cases), ("", ""))
-    if like_this and kind not in ("factor", "term"):
-        return "mutation", f"{sentence} It {like_this}" if sentence else f"it {like_this}"
+    if like_this and kind in ("factor", "corner"):
+        return kind, f"{sentence} On every call tried, it {like_this}"
+    if like_this and kind != "term":
+        return "mutation", f"on every call tried, it {like_this}"
     return kind, sentence
 
 
@@ -115,23 +88,16 @@ def _is_cut(raw: Any, case: Case) -> bool:
     return is_whole and not case.is_right and agree(case.found, np.trunc(case.expected), 0)
 
 
-def _set(recorded: Recorded, watched: Watched, name: str, value: Any) -> list[Parts | None]:
-    """Return the function's results on the examples, with one argument set to `value`."""
-    changed = slipping(watched.once, recorded.signature, given(**{name: value}))
-    pairs = zip(recorded.examples, recorded.results, strict=True)
-    return [tried(outcome, example, like, changed) for example, like in pairs]
-
-
 def _ignored(recorded: Recorded, watched: Watched, results: list[Parts | None]) -> Iterator[str]:
     """Yield each argument on which the solution's results depend, and these never do."""
     for name in dict.fromkeys(setting.argument for setting in recorded.settings):
         unmoved = [
             bool(before and after) and agree(after, before, 0)
             for setting in recorded.settings
-            if setting.argument == name
+            if setting.argument == name and setting.value not in CORNERS
             for before, after, right, moved in zip(
                 results,
-                _set(recorded, watched, name, setting.value),
+                trials.outcomes(recorded, watched.once, trials.setting(name, setting.value)),
                 recorded.results,
                 setting.results,
                 strict=True,
@@ -155,35 +121,69 @@ def _findings(
     wrong = [case for case in part if not case.is_right]
     if uneven := [case for case in wrong if case.found.shape != case.expected.shape]:
         yield "shape", f"{label} {_rows(uneven)}"
+        return
+    if all(
+        c.found.ndim > 1 and len(c.found) > 2 and not np.ptp(c.found[1:], 0).any() for c in wrong
+    ):
+        yield "rows", f"the rows of {label} repeat. Is one array kept again and again, and changed?"
+    for corner in _corners(recorded, watched, label, part):
+        how = _pattern(wrong) or "is wrong."
+        yield "corner", f"right on ordinary input, but where {corner}, {label} {how}"
     if how := _pattern(part):
         yield (
-            "factor" if np.isfinite(flat([c.found for c in part])).all() else "range",
+            "factor",
             (f"{label} {how}"),
         )
     region, index = _region(part)
     if region and (how := _pattern(part, index)):
         yield "factor", f"{label} is right but for {region}, where it {how}"
-    for setting in recorded.settings if len(part) == len(recorded.examples) else ():
-        results = _set(recorded, watched, setting.argument, setting.value)
-        rights: list[Any] = [r and examples.expected(r)[label] for r in setting.results]
-        if not all(
-            result
-            and agree(result[label], right, case.atol)
-            and np.shape(right) == case.found.shape
-            for result, right, case in zip(results, rights, part, strict=True)
-        ):
-            continue
-        where = f"right at {setting.argument} = {setting.value!r}"
-        terms = [
-            Case(case.found - right, case.expected - right, case.arguments, case.atol)
-            for case, right in zip(part, rights, strict=True)
-        ]
-        if how := _pattern(terms):
-            yield "term", f"{where}, but the part of {label} that {setting.argument} adds {how}"
-        if len(flat(rights)) > np.sum(flat(rights) == 0):
-            yield "setting", f"{where}, but not elsewhere. How does {setting.argument} enter?"
+    if len(part) == len(recorded.examples):
+        yield from _settings(recorded, watched, label, part)
     if region:
         yield "region", f"{label} is right but for {region}."
+
+
+def _settings(
+    recorded: Recorded, watched: Watched, label: str, part: list[Case]
+) -> Iterator[tuple[str, str]]:
+    """Yield an argument that spoils the result whenever it has not its neutral value."""
+    for setting in recorded.settings:
+        name, value = setting.argument, setting.value
+        default = recorded.signature.parameters[name].default
+        is_neutral = value in (0, 1) if default is Parameter.empty else value == default
+        if not is_neutral or any(c.is_right != (c.arguments.get(name) == value) for c in part):
+            continue
+        rights: list[Any] = [each and examples.expected(each)[label] for each in setting.results]
+        fit = [np.shape(right) == c.found.shape for right, c in zip(rights, part, strict=True)]
+        if all(fit) and flat(rights).any() and _is_right_at(setting, recorded, watched, label):
+            where = f"right at {name} = {value!r}".removesuffix(".0")
+            terms = [
+                replace(case, found=case.found - right, expected=case.expected - right)
+                for case, right in zip(part, rights, strict=True)
+            ]
+            if value == 0 and (how := _pattern(terms)):
+                yield "term", f"{where}, but the part of {label} that {name} adds {how}"
+            yield "setting", f"{where}, but at no other {name} that was tried. How does it enter?"
+
+
+def _corners(recorded: Recorded, watched: Watched, label: str, part: list[Case]) -> Iterator[str]:
+    """Yield what is special about each call that goes wrong, if without it they all go right."""
+    for setting in recorded.settings:
+        name, corner = setting.argument, setting.value
+        wrong = [case.arguments.get(name) for case in part if not case.is_right]
+        is_common = corner in CORNERS and all(is_corner(array, corner) for array in wrong)
+        if is_common and _is_right_at(setting, recorded, watched, label):
+            yield f"{name} {corner}"
+
+
+def _is_right_at(setting: Setting, recorded: Recorded, watched: Watched, label: str) -> bool:
+    results = trials.outcomes(
+        recorded, watched.once, trials.setting(setting.argument, setting.value)
+    )
+    return all(
+        found and right and agree(found[label], examples.expected(right)[label], example.atol)
+        for found, right, example in zip(results, setting.results, recorded.examples, strict=True)
+    )
 
 
 def _pattern(part: list[Case], index: Callable[[Case], Any] = lambda case: ...) -> str:
@@ -219,13 +219,15 @@ def _factors(arguments: dict[str, Any]) -> dict[str, float]:
 def _rows(uneven: list[Case]) -> str:
     case = uneven[0]
     noun = "rows" if case.found.ndim > 1 else "entries"
-    sentence = f"has {len(case.found)} {noun}, where {len(case.expected)} belong."
+    sentence = f"has the wrong number of {noun}: {len(case.found)}, not {len(case.expected)}."
     short = len(case.found) < len(case.expected)
-    count = min(len(case.found), len(case.expected))
-    if count and agree(case.found[:count], case.expected[:count], case.atol):
-        return f"{sentence} It starts rightly, and ends too {'early' if short else 'late'}."
-    if count and agree(case.found[-count:], case.expected[-count:], case.atol):
-        return f"{sentence} It ends rightly, but its start is {'missing' if short else 'extra'}."
+    for end, words in [
+        (1, f"It starts rightly, and ends too {'early' if short else 'late'}."),
+        (-1, f"It ends rightly, but its start is {'missing' if short else 'extra'}."),
+    ]:
+        rows = [zip(each.found[::end], each.expected[::end], strict=False) for each in uneven]
+        if len(case.found) and all(agree(a, b, case.atol) for pairs in rows for a, b in pairs):
+            return f"{sentence} {words}"
     return sentence
 
 
@@ -251,7 +253,7 @@ def _region(part: list[Case]) -> tuple[str, Callable[[Case], Any]]:
     regions[f"what follows its second {noun}"] = lambda case: rows(case, np.s_[2:])
     regions[f"what follows its first {noun}"] = lambda case: rows(case, np.s_[1:])
     for words, mask in regions.items():
-        masks = [tried(mask, case) for case in part]
+        masks = [trials.tried(mask, case) for case in part]
         if all(
             case.found.ndim and np.shape(inside) == case.found.shape and inside[case.wrong].all()
             for inside, case in zip(masks, part, strict=True)

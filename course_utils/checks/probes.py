@@ -127,19 +127,23 @@ def formula(source: str, **values: Any) -> Function:
     return function
 
 
-def limited(function: Function, ask: str, calls: int = 4000, name: str = "") -> Function:
+def limited(function: Function, ask: str, calls: int = 2500, name: str = "") -> Function:
     """Wrap a callback, so that a loop which would never end is stopped and named for what it is."""
-    last: list[Any] = []
+    points: set[bytes] = set()
 
     @functools.wraps(function)
     def counted(*args: Any, **kwargs: Any) -> Any:
         nonlocal calls
         calls -= 1
-        if calls < 10:
-            last.append(repr(args))
-        if calls < 0:
-            place = " at the same point" if len(set(last)) == 1 else ""
-            raise Endless(f"it keeps calling {name or 'its function'}{place}. {ask}")
-        return function(*args, **kwargs)
+        if len(points) <= 3:
+            points.add(b"".join(np.asarray(arg).tobytes() for arg in args[:1]))
+        if calls >= 0:
+            return function(*args, **kwargs)
+        subject = f"it keeps calling {name or 'the function that it is given'}"
+        if len(points) > 3:
+            raise Endless(f"{subject}, and does not end. {ask}")
+        raise Endless(
+            f"{subject} at the same points. Does your loop change the variable that its test uses?"
+        )
 
     return counted

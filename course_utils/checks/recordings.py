@@ -8,6 +8,7 @@ import json
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -22,18 +23,26 @@ from course_utils.checks.probes import Exercise, Probe
 Digest = list[float] | None
 
 
+class Likelihood(IntEnum):
+    """Of the mistakes that fit an answer, only the likeliest are named."""
+
+    NAMED = 0  # A slip that the author has described.
+    COMMON = 1
+    REMOTE = 2
+
+
 @dataclass(frozen=True)
 class Mistake:
     """What a known wrong function gives, where it differs, by the place of the probe or example."""
 
     sentence: str
-    by_author: bool
+    likelihood: Likelihood
     digests: dict[str, Digest]
 
 
 @dataclass(frozen=True)
 class Setting:
-    """The solution's results on the examples, with one argument set to another value."""
+    """The solution's results on the examples, with one argument changed by `trials.setting`."""
 
     argument: str
     value: Any
@@ -48,11 +57,13 @@ class Recorded:
     home: Path
     docstring: int = 0  # Its checksum, which tells exercises of the same name apart.
     module: str = ""  # The file with its probes, such as descent/checks.py.
+    made_from: int = 0  # A checksum of all that was measured, so that it is measured only once.
     parameters: str | None = None
     examples: list[Example] = field(default_factory=list)
     results: list[Parts] = field(default_factory=list)
     measures: list[list[float]] = field(default_factory=list)  # For each probe.
-    calls: list[list[Digest]] = field(default_factory=list)  # For each call in each probe.
+    calls: list[list[Parts | None]] = field(default_factory=list)  # Each probe's, where small.
+    survey: list[Digest] = field(default_factory=list)
     settings: list[Setting] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
 
@@ -88,54 +99,53 @@ def _weights(count: int) -> np.ndarray:
 
 
 def digest(numbers: np.ndarray | None) -> Digest:
-    return None if numbers is None else [len(numbers), float(numbers @ _weights(len(numbers)))]
+    with np.errstate(all="ignore"):
+        return None if numbers is None else [len(numbers), float(numbers @ _weights(len(numbers)))]
 
 
 def fits(numbers: np.ndarray | None, known: Digest, atol: float) -> bool:
     """Say whether `known` is the digest of numbers like these."""
     if numbers is None or known is None:
         return numbers is None and known is None
-    count, total = len(numbers), numbers @ _weights(len(numbers))
-    room = np.nan_to_num(atol + 1e-7 * np.abs(numbers), posinf=0) @ _weights(len(numbers))
-    return count == known[0] and bool(np.isclose(total, known[1], 0, room, equal_nan=True))
+    if len(numbers) != known[0]:
+        return False
+    if not np.isfinite(numbers).all():
+        return str(digest(numbers)) == str(known)
+    total = numbers @ _weights(len(numbers))
+    return bool(abs(total - known[1]) <= (atol + 1e-7 * np.abs(numbers)) @ _weights(len(numbers)))
 
 
-def parse(text: str | bytes, home: Path) -> Notebook:
-    stored, notebook = json.loads(text), {}
-    for name, entry in stored["exercises"].items():
-        if "shipped" in entry:  # By reference, so that it improves with the package.
-            notebook[name] = shipped()[entry["shipped"]][name]
-            continue
-        lists = {
-            "examples": [
-                Example(name, setup=stored["setup"], **each) for each in entry.get("examples", [])
-            ],
-            "settings": [Setting(*each) for each in entry.get("settings", [])],
-            "mistakes": [Mistake(*each) for each in entry.get("mistakes", [])],
-        }
-        notebook[name] = Recorded(name, home, **entry | lists)
-    return notebook
-
-
-def read(file: Path) -> Notebook:
-    return _read(file, file.stat().st_mtime_ns)
+def parse(name: str, entry: dict[str, Any], home: Path, setup: str) -> Recorded:
+    if "shipped" in entry:  # By reference, so that it improves with the package.
+        return shipped()[entry["shipped"]][name]
+    lists: dict[str, Any] = {
+        "examples": [Example(name, setup=setup, **each) for each in entry.get("examples", [])],
+        "settings": [Setting(*each) for each in entry.get("settings", [])],
+        "mistakes": [Mistake(*each) for each in entry.get("mistakes", [])],
+    }
+    return Recorded(name, home, **entry | lists)
 
 
 @cache
-def _read(file: Path, saved_at: int) -> Notebook:
-    return parse(file.read_bytes(), file.parent)
+def _read(file: Path, saved_at: int = 0) -> Notebook:
+    try:
+        stored = json.loads(file.read_bytes())
+        entries = stored["exercises"].items()
+        return {name: parse(name, entry, file.parent, stored["setup"]) for name, entry in entries}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return {}  # Not a recording. A check that it lacks says what to do.
 
 
 def notebooks() -> dict[str, Notebook]:
     """Return the recordings by their notebooks' names, an author's own first."""
     files = sorted(lessons.own.glob("*.json")) if lessons.own else []
-    own = {file.stem: read(file) for file in files}
+    own = {file.stem: _read(file, file.stat().st_mtime_ns) for file in files if file.is_file()}
     return own | {name: each for name, each in shipped().items() if name not in own}
 
 
 @cache
 def shipped() -> dict[str, Notebook]:
-    return {file.stem: read(file) for file in sorted(lessons.SHIPPED.glob("*.json"))}
+    return {file.stem: _read(file) for file in sorted(lessons.SHIPPED.glob("*.json"))}
 
 
 def notebook_of(namespace: Mapping[str, Any], name: str = "") -> Notebook:

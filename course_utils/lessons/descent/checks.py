@@ -1,5 +1,7 @@
 """Checks for notebook 1."""
 
+import functools
+
 import numpy as np
 
 from course_utils.checks.probes import (
@@ -9,8 +11,9 @@ from course_utils.checks.probes import (
     Function,
     Probe,
     Rule,
-    Slip,
+    formula,
     given,
+    limited,
     rule,
     shaped,
 )
@@ -57,8 +60,6 @@ def _logistic(name: str, returns: Function, of: str, penalty_ask: str, loss_ask:
         ),
     ]
     slips = {
-        "lam has no effect: the penalty always has the strength 1.": given(lam=1.0),
-        "the penalty is missing. Where does lam come in?": given(lam=0.0),
         "the margins have the wrong sign: a sample on the right side is treated as one on the "
         "wrong side.": given(y=np.negative),
         "every label meets every sample. A column (n, 1) times a vector (n,) broadcasts to "
@@ -69,15 +70,24 @@ def _logistic(name: str, returns: Function, of: str, penalty_ask: str, loss_ask:
             right(**call) - (loss := right(**call | {"lam": 0.0})) + np.sum(loss)
         ),
     }
-    return Exercise(name, returns, probes, slips)
+    return Exercise(
+        name,
+        returns,
+        probes,
+        slips,
+        examples=f"""
+        >>> X = np.array([[1.0, 2.0], [-1.0, 0.5], [0.5, -1.5]])
+        >>> y = np.array([1.0, -1.0, 1.0])
+        >>> {name}(np.array([0.5, -0.25]), X, y, 0.3)
+        >>> {name}(np.array([-1.5, 0.75]), X, y, 2.5)
+        >>> {name}(np.array([-900.0, 400.0]), X, y, 0.001)
+        """,
+    )
 
 
 def _parabola(curvature: np.ndarray | float) -> Function:
-    return paths.limited(
-        lambda x: np.sum(curvature * x**2) / 2,
-        "the search halves the step to nothing without ending. Is the inequality the right way "
-        "round, and do both of its sides use the step that you are trying?",
-    )
+    ask = "Is the inequality the right way round, and do both sides use the step that you try?"
+    return limited(formula("lambda x: np.sum(c * x**2) / 2", c=curvature), ask, name="fun")
 
 
 def _search(f: Function, x: list[float], alpha: float, gamma: float) -> float:
@@ -88,6 +98,7 @@ def _trial_steps(f: Function) -> str | None:
     trials = []
     parabola = _parabola(1.0)
 
+    @functools.wraps(parabola)
     def fun(x: np.ndarray) -> float:
         trials.append(float(np.ravel(x)[0]))
         return parabola(x)
@@ -102,16 +113,6 @@ def _trial_steps(f: Function) -> str | None:
         )
     return None
 
-
-_GAMMA_SLIPS: dict[str, Slip] = {
-    "gamma has no effect: a tiny drop is always enough. How large must the drop be?": given(
-        gamma=1e-4
-    ),
-    "the Armijo line rises instead of falling. What is the sign of its gamma term?": given(
-        gamma=np.negative
-    ),
-    "the Armijo line is half as steep as it should be.": given(gamma=lambda gamma: gamma / 2),
-}
 
 _ARMIJO: list[Probe | Rule] = [
     rule(_trial_steps),
@@ -163,7 +164,10 @@ def _fixed(f: Function, grad: Function, x0: np.ndarray, max_iter: int, tol: floa
 
 def _searched(f: Function, grad: Function, x0: np.ndarray, max_iter: int, tol: float) -> np.ndarray:
     # On these bowls the first trial is always accepted, so the solver is plain gradient descent.
-    return f(lambda x: np.sum(x * grad(x)) / 2, grad, x0, 0.125, 1e-4, max_iter, tol)
+    fun = formula("lambda x: x @ grad(x) / 2", grad=grad)
+    return f(
+        limited(fun, "Does each search end?", name="fun"), grad, x0, 0.125, 1e-4, max_iter, tol
+    )
 
 
 def _step_sizes(f: Function, x0: list[float], alpha: float, gamma: float, count: int) -> np.ndarray:
@@ -191,11 +195,6 @@ _BACKTRACKING = [
     ),
 ]
 
-_TOL_SLIPS = {
-    "it never stops before max_iter. Where do you compare the gradient with tol?": given(tol=0.0),
-    "tol has no effect: it always stops at 1e-6.": given(tol=1e-6),
-}
-
 EXERCISES = [
     _logistic(
         "logistic_objective",
@@ -215,25 +214,35 @@ EXERCISES = [
         "gradient_descent",
         shaped(lambda x0: (None, len(x0)), paths.PATH_HINT),
         paths.stepping(_fixed) + paths.stopping(_fixed),
-        _TOL_SLIPS,
+        examples="""
+        >>> gradient_descent(lambda x: 2 * x, np.array([3.0, -1.0]), 0.1, 3)
+        >>> gradient_descent(lambda x: 3 * x, np.array([-4.0, 3.5, 1.0]), 0.2, 20, 0.8)
+        >>> gradient_descent(lambda x: x - 1, np.array([1.0, 1.1]), 0.3, 5, 0.5)
+        >>> gradient_descent(lambda x: x, np.array([0.125, -2.0]), 0.5, 9, 0.25)
+        """,
     ),
     Exercise(
         "armijo_step",
         shaped(lambda: (), "Return the step size, not the new point."),
         _ARMIJO,
-        _GAMMA_SLIPS,
+        examples="""
+        >>> armijo_step(lambda x: x @ x, np.array([1.0]), np.array([2.0]), 0.3, 0.1)
+        >>> armijo_step(lambda x: x @ x, np.array([1.0]), np.array([2.0]), 1.0, 0.5)
+        >>> armijo_step(lambda x: x @ x, np.array([3.0, -4.0]), np.array([6.0, -8.0]), 7.0, 0.7)
+        >>> armijo_step(lambda x: x @ x, np.array([0.1, 0.2]), np.array([0.2, 0.4]), 2.5, 0.001)
+        >>> armijo_step(lambda x: x @ x, np.array([0.1, 0.2]), np.array([0.2, 0.4]), 1.4, 0.4)
+        """,
     ),
     Exercise(
         "backtracking_descent",
         shaped(lambda x0: (None, len(x0)), paths.PATH_HINT),
         paths.stepping(_searched) + paths.stopping(_searched) + _BACKTRACKING,
-        _TOL_SLIPS
-        | {
-            "gamma has no effect. Does it reach the line search?": given(gamma=1e-4),
-            "alpha and gamma have changed places on their way to the line search.": (
-                lambda right, call: right(**call | {"alpha": call["gamma"], "gamma": call["alpha"]})
-            ),
-            "alpha has no effect: the first search always starts from 1.": given(alpha=1.0),
-        },
+        examples="""
+        >>> fun = lambda x: 4 * x[0] ** 2 + x[1] ** 2 / 4
+        >>> grad = lambda x: np.array([8 * x[0], x[1] / 2])
+        >>> backtracking_descent(fun, grad, np.array([1.0, 2.0]), 0.7, 0.3, 4)
+        >>> backtracking_descent(fun, grad, np.array([0.01, -3.0]), 3.0, 0.6, 4)
+        >>> backtracking_descent(fun, grad, np.array([-2.0, 0.5]), 0.1, 0.01, 20, 0.22)
+        """,
     ),
 ]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from course_utils.checks.probes import Function, Probe, Rule, rule
+from course_utils.checks.probes import Function, Probe, Rule, formula, limited, rule
 from course_utils.guard import Setback
 
 # Runs the solver with a fixed step of 0.125, given (solver, gradient, x0, max_iter, tol).
@@ -15,21 +15,9 @@ START = np.array([4.0, 1.0, 2.0])
 PATH_HINT = "Return the whole path, with one row for each point."
 
 
-def limited(function: Function, complaint: str, calls: int = 4000) -> Function:
-    """Wrap a callback so that a loop which would never end is named for what it is."""
-
-    def counted(x: np.ndarray) -> object:
-        nonlocal calls
-        calls -= 1
-        if calls < 0:
-            raise Setback(complaint)
-        return function(x)
-
-    return counted
-
-
 def bowl_gradient(curvature: np.ndarray | float) -> Function:
-    return limited(lambda x: curvature * x, "it keeps stepping. Does max_iter end the loop?")
+    gradient = formula("lambda x: c * x", c=curvature)
+    return limited(gradient, "Does max_iter end the loop?", name="the gradient")
 
 
 def steps(path: np.ndarray, count: int) -> np.ndarray:

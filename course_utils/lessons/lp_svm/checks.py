@@ -10,6 +10,7 @@ from course_utils.checks.probes import (
     Exercise,
     Function,
     Probe,
+    formula,
     given,
     rule,
     shaped,
@@ -20,14 +21,7 @@ from course_utils.lessons.smooth_svm.one_class import GRADIENT, OBJECTIVE, SAFE,
 
 W = np.array([[3.0, 1.0, 2.5], [0.5, 0.25, 0.125]])
 CLOSE = np.array([1.0, -0.98, 0.5])  # At p = 100, the second entry still counts.
-P_SLIPS = {
-    "p has no effect: it is always the Euclidean norm.": given(p=2),
-    "p is cut down to a whole number.": given(p=np.floor),
-}
-POWER_SLIPS = {
-    "power has no effect: it is always 1.": given(power=1),
-    "power has no effect: it is always 2.": lambda right, call: right(**call | {"power": 2}),
-}
+P_SLIPS = {"p is cut down to a whole number.": given(p=np.floor)}
 
 
 def _norm_probes(noun: str, ask: str, signs: str, degree: int) -> list[Probe]:
@@ -142,17 +136,22 @@ def _without_root(right: Function, call: dict[str, Any]) -> float:
     return largest * (right(**call) / largest) ** call["p"]
 
 
-def _large(f: Function) -> np.ndarray:
-    return np.array([f(np.append(-1, 1e4 * CLOSE), np.zeros((2, 3)), 100, 1.0, k) for k in (1, 2)])
-
-
-_LARGE = Probe("at p = 100, for weights near 1e4, the result", _large, "Their powers overflow.")
 _PENALTIES = {
     "at p = 2 and power = 1": (2, 0.25, 1),
     "at p = 2 and power = 2": (2, 0.25, 2),
     "at p = 3 and power = 1": (3, 0.25, 1),
     "at p = 1.5 and power = 2": (1.5, 0.25, 2),
 }
+
+
+def _svm_examples(name: str) -> str:
+    return f"""
+    {one_class.DATA}
+    >>> {name}(np.array([0.8, 0.5, 0.25]), X, 2.0, 0.3)
+    >>> {name}(np.array([1.5, -0.4, 1.2]), X, 1.5, 0.7, 2)
+    >>> {name}(np.array([-0.6, 0.3, -0.9]), X[:4], 3.0, 0.45, 1)
+    >>> {name}(np.array([2.0, 9000.0, -8900.0]), X, 100.0, 0.6, 2)
+    """
 
 
 def _constant(f: Function, grad: Function, x0: np.ndarray, max_iter: int, tol: float) -> np.ndarray:
@@ -167,15 +166,15 @@ def _rule_steps(name: str, which: slice) -> Function:
 
 def _stops_at_zero(f: Function) -> str | None:
     for name in ("constant", "length", "diminishing"):
-        path = f(lambda x: 1.0 * (x > 0), np.array([0.25]), 0.5, name, 9)
+        path = f(formula("lambda x: 1.0 * (x > 0)"), np.array([0.25]), 0.5, name, 9)
         if len(path) != 2:
             return (
                 f'under the rule "{name}" the path goes on after a subgradient of zero. '
                 "Stop there, before you divide or append."
             )
-        if len(f(lambda x: np.full(1, -1e-10), np.ones(1), 0.5, name, 3)) != 4:
+        if len(f(formula("lambda x: np.array([-1e-10])"), np.ones(1), 0.5, name, 3)) != 4:
             return "it stops at a subgradient that is small or negative, but not zero."
-        if len(f(lambda x: np.array([0.0, 1, -1]), np.ones(3), 0.5, name, 3)) != 4:
+        if len(f(formula("lambda x: np.array([0.0, 1.0, -1.0])"), np.ones(3), 0.5, name, 3)) != 4:
             return "it stops at a subgradient of which only an entry, or the sum, is zero."
     return None
 
@@ -189,7 +188,7 @@ def _lowest_row(f: Function) -> str | None:
         [2e9, 3e9, 1e9, 4e9],
     ):
         path = np.column_stack([np.arange(len(values)), np.ones(len(values))])
-        best = f(lambda x, values=values: values[int(x[0])], path)
+        best = f(formula("lambda x: values[int(x[0])]", values=values), path)
         rows = np.flatnonzero((path == best).all(axis=1))
         if len(rows) == 0:
             return "the result is not a row of the path."
@@ -208,7 +207,7 @@ def _lowest_row(f: Function) -> str | None:
         }
         return "it returns " + next(cause for cause, holds in causes.items() if holds)
     try:
-        tied = f(lambda x: abs(x[0]), np.array([[3.0, 1], [-1, 2], [1, 0]]))
+        tied = f(formula("lambda x: abs(x[0])"), np.array([[3.0, 1], [-1, 2], [1, 0]]))
     except ValueError:
         return "it fails where two rows tie. Compare their values only, never the rows themselves."
     return None if tied.tolist() in ([-1, 2], [1, 0]) else "where two rows tie, it returns neither."
@@ -249,6 +248,14 @@ EXERCISES = [
             "the result is the norm of w scaled to a largest entry of 1. Multiply the scale "
             "back in.": given(w=lambda w: w / (np.abs(w).max() or 1)),
         },
+        examples="""
+        >>> lp_norm(np.array([3.0, -4.0]), 2.0)
+        >>> lp_norm(np.array([-0.5, 0.0, -2.5]), 1.5)
+        >>> lp_norm(np.array([-2.0, -1.5, -0.25]), 3.0)
+        >>> lp_norm(np.array([9000.0, -8900.0]), 100.0)
+        >>> lp_norm(np.array([2e-6, 1e-6]), 100.0)  # tolerance 0
+        >>> lp_norm(np.zeros(2), 1.5)
+        """,
     ),
     Exercise(
         "lp_norm_subgradient",
@@ -263,6 +270,14 @@ EXERCISES = [
             rule(_norm_kinks),
         ],
         P_SLIPS,
+        examples="""
+        >>> lp_norm_subgradient(np.array([3.0, -4.0]), 2.0)
+        >>> lp_norm_subgradient(np.array([0.5, 0.0, -2.5]), 1.5)
+        >>> lp_norm_subgradient(np.array([-2.0, -1.5, 0.25]), 3.0)
+        >>> lp_norm_subgradient(np.array([9000.0, -8900.0]), 100.0)
+        >>> lp_norm_subgradient(np.array([2e-6, 1e-6]), 4.0)
+        >>> np.linalg.norm(lp_norm_subgradient(np.zeros(2), 2.0)) < 1.001
+        """,
     ),
     Exercise(
         "lp_ocsvm_objective",
@@ -279,14 +294,14 @@ EXERCISES = [
             ],
             *_hinge_term(
                 OBJECTIVE,
-                "Sum the hinge of each residual ρ − ⟨w, x⟩, this way round, and divide by nν.",
+                "Is it the sum of the hinge of each ρ − ⟨w, x⟩, divided by nν?",
             ),
             one_class.safe_probe(
                 "the value", (), (2, 0.25), "Only the loss term is divided by nν."
             ),
-            _LARGE,
         ],
-        one_class.SLIPS | P_SLIPS | POWER_SLIPS,
+        one_class.SLIPS | P_SLIPS,
+        examples=_svm_examples("lp_ocsvm_objective"),
     ),
     Exercise(
         "lp_ocsvm_subgradient",
@@ -308,9 +323,9 @@ EXERCISES = [
                 for where, settings in _PENALTIES.items()
             ],
             rule(_svm_kinks),
-            _LARGE,
         ],
-        one_class.SLIPS | P_SLIPS | POWER_SLIPS,
+        one_class.SLIPS | P_SLIPS,
+        examples=_svm_examples("lp_ocsvm_subgradient"),
     ),
     Exercise(
         "subgradient_descent",
@@ -336,7 +351,12 @@ EXERCISES = [
             ),
             rule(_stops_at_zero),
         ],
-        {"rule has no effect: every step is constant.": given(rule="constant")},
+        examples="""
+        >>> subgradient_descent(lambda x: 2 * x, np.array([3.0, -1.0]), 0.1, "constant", 3)
+        >>> subgradient_descent(lambda x: 2 * x, np.array([3.0, -4.0]), 0.3, "length", 3)
+        >>> subgradient_descent(lambda x: 2 * x, np.array([3.0, -4.0]), 0.7, "diminishing", 4)
+        >>> subgradient_descent(lambda x: 2.0 * (x > 0), np.array([0.6, -1.0]), 0.25, "length", 9)
+        """,
     ),
     Exercise(
         "best_iterate",
@@ -344,5 +364,10 @@ EXERCISES = [
             lambda fun, path: path.shape[1:], "Return the row itself, not its index or its value."
         ),
         [rule(_lowest_row)],
+        examples="""
+        >>> best_iterate(lambda x: x @ x, np.array([[3, 2], [0.5, -1], [2.5, 0], [-2, 1]]))
+        >>> best_iterate(lambda x: x[0] - x[1], np.array([[1.0, 5.0], [0.0, 0.5], [4.0, 2.0]]))
+        >>> best_iterate(lambda x: x @ x, np.array([[1.0, 5.0], [6.0, 2.0], [2.0, 1.5]]))
+        """,
     ),
 ]

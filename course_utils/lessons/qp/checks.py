@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.checks.probes import Exercise, Function, Probe, given, rule, shaped
+from course_utils.checks.probes import Exercise, Function, Probe, rule, shaped
 from course_utils.guard import Setback, as_array
 
 X = np.array([[2.0, 1], [1, 2.5], [3, 2], [0.5, 1.25], [2.5, 0.25], [1.5, 1.75], [-0.25, 3]])
@@ -14,17 +14,19 @@ W, XI, RHO = np.s_[:D], np.s_[D:-1], -1
 FACTORS = {"n": N, "nu": NU, "nu squared": NU**2, "nν": N * NU}
 SOLVED = 1e-3  # How far a solution may be off at CVXOPT's default accuracy.
 
+Arrays = tuple[np.ndarray, ...]
 
-def _unpack(result: Any, shapes: dict[str, tuple[int, ...]], hint: str) -> list[np.ndarray]:
+
+def _unpack(result: Any, shapes: dict[str, tuple[int, ...]], hint: str) -> Arrays:
     if not isinstance(result, tuple | list) or len(result) != len(shapes):
         raise Setback(f"the result should be the {len(shapes)} values ({', '.join(shapes)}).")
-    return [
+    return tuple(
         as_array(value, shape, name, hint)
         for value, (name, shape) in zip(result, shapes.items(), strict=True)
-    ]
+    )
 
 
-def _matrices(result: Any, X: np.ndarray, nu: float) -> list[np.ndarray]:
+def _matrices(result: Any, X: np.ndarray, nu: float) -> Arrays:
     n, m = len(X), sum(X.shape) + 1
     arrays = _unpack(
         result,
@@ -38,7 +40,7 @@ def _matrices(result: Any, X: np.ndarray, nu: float) -> list[np.ndarray]:
     return arrays
 
 
-def _solution(result: Any, X: np.ndarray, nu: float) -> list[np.ndarray]:
+def _solution(result: Any, X: np.ndarray, nu: float) -> Arrays:
     n, d = X.shape
     return _unpack(
         result,
@@ -83,14 +85,21 @@ def _feasible_prices(f: Function) -> str | None:
         return "some prices are negative. Are the rows for α ≥ 0 in G, with the sign turned to ≤?"
     if alpha.max() > cap + SOLVED:
         return "a price exceeds its cap 1/(nν). Are the upper bounds in G, with that cap in h?"
+    if np.ptp(alpha) < SOLVED:
+        return (
+            "every price is 1/n, which is feasible but not optimal. Do you return the solver's "
+            "result, does X enter P, and does nu enter the cap?"
+        )
     if alpha.max() < cap - 10 * SOLVED and np.sum(alpha > alpha.max() - SOLVED) > 1:
-        return "the prices stop at a cap that is too low. Is it 1/(nν)?"
+        return (
+            f"several prices stop at {alpha.max():.3g}, and none reaches the cap 1/(nν) = "
+            f"{cap:.3g}. Is that the cap in your h?"
+        )
     return None
 
 
 _AS_LEQ = "Bring the constraint into the form ... ≤ 0 before you read off its coefficients."
 _SLICES = "The unknowns are in the order w, ξ, ρ. Do your slices follow it?"
-_NU_SLIP = {"nu has no effect: it is always 0.5.": given(nu=0.5)}
 
 
 def _margin_block(name: str, block: slice | int) -> Probe:
@@ -144,6 +153,13 @@ EXERCISES = [
             _margin_block("w", W),
             _margin_block("ρ", RHO),
         ],
+        examples="""
+        >>> X = np.array([[2.0, 1.0], [1.0, 2.5], [3.0, 2.0], [0.5, 1.25], [2.5, 0.25]])
+        >>> scaled = lambda G: G / np.abs(G).max(axis=1, keepdims=True)
+        >>> tidy = lambda P, q, G, h: (P, q, np.unique(scaled(G).round(9), axis=0), h)
+        >>> tidy(*primal_qp(X[:3], 0.8))
+        >>> tidy(*primal_qp(X[1:], 0.3))
+        """,
     ),
     Exercise(
         "solve_primal",
@@ -158,14 +174,12 @@ EXERCISES = [
             ),
             Probe("w is right, but rho", lambda f: f(X, NU)[2], _SLICES, FACTORS, SOLVED),
             Probe("w and rho are right, but xi", lambda f: f(X, NU)[1], _SLICES, FACTORS, SOLVED),
-            Probe(
-                "right where all weights are positive, but elsewhere w",
-                lambda f: f(X * [1, -1], NU)[0],
-                "Only the slacks are bounded by zero.",
-                atol=SOLVED,
-            ),
         ],
-        _NU_SLIP,
+        examples="""
+        >>> X = np.array([[2.0, 1.0], [1.0, 2.5], [3.0, 2.0], [0.5, 1.25], [2.5, 0.25]])
+        >>> solve_primal(X, 0.3)  # tolerance 1e-3
+        >>> solve_primal(X[:4] * [1, -1], 0.7)  # tolerance 1e-3
+        """,
     ),
     Exercise(
         "solve_dual",
@@ -188,5 +202,10 @@ EXERCISES = [
                 atol=1e-5,
             ),
         ],
+        examples="""
+        >>> X = np.array([[2.0, 1.0], [1.0, 2.5], [3.0, 2.0], [0.5, 1.25], [2.5, 0.25]])
+        >>> solve_dual(X, 0.3)  # tolerance 1e-3
+        >>> solve_dual(X[:4] * [1, -1], 0.7)  # tolerance 1e-3
+        """,
     ),
 ]

@@ -1,13 +1,14 @@
 """Checks for notebook 5. Those on L-BFGS-B use no recording, since its steps vary with SciPy."""
 
+import functools
 from typing import Any
 
 import numpy as np
 
-from course_utils.checks.probes import Exercise, Function, Probe, given, rule, shaped
+from course_utils.checks.probes import Exercise, Function, formula, rule, shaped
 from course_utils.guard import Setback
 from course_utils.lessons.smooth_svm import one_class
-from course_utils.lessons.smooth_svm.one_class import BENT, PARAMS, VIOLATING
+from course_utils.lessons.smooth_svm.one_class import BENT, VIOLATING
 
 START = np.array([2.5, -1.5, 1.0])
 
@@ -23,10 +24,12 @@ def _result(result: Any) -> Any:
 def _arguments(f: Function) -> str | None:
     points, gradients = [], []
 
+    @functools.wraps(formula("lambda x: np.sum((x - 1) ** 2)"))
     def fun(x: np.ndarray) -> float:
         points.append(x.copy())
         return np.sum((x - 1) ** 2)
 
+    @functools.wraps(formula("lambda x: 2 * (x - 1)"))
     def grad(x: np.ndarray) -> np.ndarray:
         gradients.append(x.copy())
         return 2 * (x - 1)
@@ -52,12 +55,10 @@ def _arguments(f: Function) -> str | None:
 
 
 def _tolerances(f: Function) -> str | None:
-    def grad(x: np.ndarray) -> np.ndarray:
-        return 4 * x**3 / 200**4
-
+    grad = formula("lambda x: 4 * x**3 / 200**4")
     # On so flat a bowl gtol ends the run, and each step about halves the gradient.
     for where, extra in [("with grad", [grad]), ("without grad", [])]:
-        result = f(lambda x: np.sum((x / 200) ** 4), 200 * START, *extra)
+        result = f(formula("lambda x: np.sum((x / 200) ** 4)"), 200 * START, *extra)
         size = np.abs(grad(result.x)).max()
         if str(result.message).startswith("STOP"):
             return (
@@ -73,7 +74,8 @@ def _tolerances(f: Function) -> str | None:
                 "set to 1e-6?"
             )
     # Here the tolerance on f ends it.
-    if np.sum(f(lambda x: 500 + np.sum(x**4), START, lambda x: 4 * x**3).x ** 4) > 2e-5:
+    fun, grad = formula("lambda x: 500 + np.sum(x**4)"), formula("lambda x: 4 * x**3")
+    if np.sum(f(fun, START, grad).x ** 4) > 2e-5:
         return (
             "it stops early, because ftol is looser than its default. The argument tol sets that "
             "too: set gtol alone."
@@ -89,12 +91,21 @@ _BLOCKS = {
 }
 
 
-def _scores(residuals: np.ndarray) -> Function:
-    return lambda f: f(PARAMS, one_class.samples(residuals))
+def _distance(right: Function, call: dict[str, Any]) -> np.ndarray:
+    return right(**call) / np.linalg.norm(call["params"][1:])
 
 
 EXERCISES = [
-    Exercise("minimize_lbfgs", _result, [rule(_arguments), rule(_tolerances)]),
+    Exercise(
+        "minimize_lbfgs",
+        _result,
+        [rule(_arguments), rule(_tolerances)],
+        examples="""
+        >>> fun, grad = lambda x: np.sum((x - 1) ** 2), lambda x: 2 * (x - 1)
+        >>> minimize_lbfgs(fun, np.array([3.0, -2.0]), grad).x  # tolerance 1e-4
+        >>> minimize_lbfgs(fun, np.array([3.0, -2.0])).x  # tolerance 1e-4
+        """,
+    ),
     Exercise(
         "smooth_ocsvm_hessian",
         shaped(lambda params: (len(params), len(params))),
@@ -133,24 +144,15 @@ EXERCISES = [
             ),
         ],
         one_class.SLIPS | one_class.HUBER_SLIPS,
+        examples=one_class.smooth_examples("smooth_ocsvm_hessian"),
     ),
     Exercise(
         "anomaly_scores",
         shaped(lambda params, X: (len(X),)),
-        [
-            Probe(
-                "for anomalies the score",
-                _scores(VIOLATING),
-                "It should be ρ, the first entry of params, minus the inner product with the rest.",
-                {"‖w‖": float(np.linalg.norm(PARAMS[1:]))},
-            ),
-            Probe(
-                "for normal samples the score",
-                _scores(-VIOLATING),
-                "It should be negative: do not cut it off or take its size.",
-            ),
-        ],
-        one_class.SLIPS
-        | {"ρ is missing from the score.": given(params=lambda p: np.append(0, p[1:]))},
+        slips=one_class.SLIPS | {"the score is divided by ‖w‖. Leave it unscaled.": _distance},
+        examples="""
+        >>> anomaly_scores(np.array([0.75, 2.0, -0.5]), np.array([[1, 2], [-1, 0.5], [3, 1.5]]))
+        >>> anomaly_scores(np.array([-1.5, 0.25, 3.0]), np.array([[2.0, -1.0], [0.5, 4.0]]))
+        """,
     ),
 ]

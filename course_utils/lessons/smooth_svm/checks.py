@@ -14,11 +14,6 @@ from course_utils.checks.probes import (
 from course_utils.lessons.smooth_svm import one_class
 from course_utils.lessons.smooth_svm.one_class import BENT, GRADIENT, OBJECTIVE, VIOLATING, Parts
 
-MATRIX = Probe(
-    "for a matrix with entries of all kinds, the result",
-    lambda f: f(np.array([[2.0, -3.0, 0.25], [-0.125, 5.0, 1.0]])),
-    "Treat every entry on its own, whatever the shape, and return floats.",
-)
 MIRRORED = {
     "the curve is mirrored: it is flat on the right instead of the left.": given(x=np.negative)
 }
@@ -44,10 +39,8 @@ def _huber(name: str, noun: str, middle: str) -> Exercise:
     }
     settings = {
         "": (0.0, 0.5),
-        "right at epsilon = 0.5, but at epsilon = 0.125 ": (0.0, 0.125),
         "right at epsilon = 0.5, but at epsilon = 3 ": (0.0, 3.0),
         "right at delta = 0, but at delta = 0.75 ": (0.75, 0.5),
-        "right at delta = 0, but at delta = -2 ": (-2.0, 0.5),
     }
 
     def probe(prefix: str, where: str) -> Probe:
@@ -62,8 +55,17 @@ def _huber(name: str, noun: str, middle: str) -> Exercise:
         )
 
     probes = [probe(prefix, where) for prefix in settings for where in pieces]
-    slips = MIRRORED | one_class.HUBER_SLIPS
-    return Exercise(name, LIKE_FIRST, [rule(_one_sided), *probes, MATRIX], slips)
+    return Exercise(
+        name,
+        LIKE_FIRST,
+        [rule(_one_sided), *probes],
+        MIRRORED,
+        examples=f"""
+        >>> {name}(np.array([-2.0, -0.5, -0.25, 0.0, 0.4, 0.5, 1.75]))
+        >>> {name}(np.array([-1.0, 0.6, 0.8, 1.0, 2.5]), 0.75, 0.3)
+        >>> {name}(np.array([[-6.0, -3.0, -2.5], [-0.75, 0.2, 4.0]]), -2.0, 1.5)
+        """,
+    )
 
 
 def _loss_term(parts: Parts, ask: str, in_bend: str) -> list[Probe]:
@@ -85,21 +87,7 @@ EXERCISES = [
     Exercise(
         "hinge_loss",
         LIKE_FIRST,
-        [
-            Probe(
-                "for positive entries the result",
-                lambda f: f(np.array([-1.0, 0.25, 1.5, 40.0]))[1:],
-                "Which is larger there, 0 or x? And does the result hold floats?",
-            ),
-            Probe(
-                "for negative entries the result",
-                lambda f: f(np.array([-0.25, -1.5, -40.0])),
-                "Which is larger there, 0 or x?",
-            ),
-            Probe("at x = 0 the result", lambda f: f(np.zeros(2)), "Is 0 in one of your cases?"),
-            MATRIX,
-        ],
-        MIRRORED
+        slips=MIRRORED
         | {
             "that is the classifier's hinge, with its kink at 1. Ours has it at 0, and rises to "
             "the right.": given(x=lambda x: 1 - x),
@@ -107,6 +95,10 @@ EXERCISES = [
                 -right(-call["x"])
             ),
         },
+        examples="""
+        >>> hinge_loss(np.array([-1.5, 0.0, 0.25, 3.0]))
+        >>> hinge_loss(np.array([[2.5, -3.0, 0.75], [-0.125, 40.0, 1.0]]))
+        """,
     ),
     _huber(
         "huber_loss", "the loss", "Check the parabola's numerator, its denominator and its range."
@@ -122,12 +114,13 @@ EXERCISES = [
             one_class.rho_probe(1.0),
             *_loss_term(
                 OBJECTIVE,
-                "Sum the loss of each residual ρ − ⟨w, x⟩, this way round, and divide by nν.",
+                "Is it the sum of ℓ(ρ − ⟨w, x⟩), with this call's Δ and ε, divided by nν?",
                 "Is it the Huber loss that you use, not the hinge?",
             ),
             one_class.safe_probe("the value", (), (0.25,), "Only the loss term is divided by nν."),
         ],
         one_class.SLIPS | one_class.HUBER_SLIPS,
+        examples=one_class.smooth_examples("smooth_ocsvm_objective"),
     ),
     Exercise(
         "smooth_ocsvm_gradient",
@@ -144,5 +137,6 @@ EXERCISES = [
             ),
         ],
         one_class.SLIPS | one_class.HUBER_SLIPS,
+        examples=one_class.smooth_examples("smooth_ocsvm_gradient"),
     ),
 ]

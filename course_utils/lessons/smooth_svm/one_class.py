@@ -140,14 +140,19 @@ SLIPS: dict[str, Slip] = {
 }
 
 HUBER_SLIPS: dict[str, Slip] = {
-    "delta has no effect: the bend stays at 0.": given(delta=0.0),
-    "epsilon has no effect: it is always 0.5.": given(epsilon=0.5),
-    "neither delta nor epsilon has any effect. Are they used, or handed on?": given(
-        delta=0.0, epsilon=0.5
-    ),
-    "delta moves the bend the wrong way. What is t?": given(delta=np.negative),
     "epsilon is handed on in the place of delta.": (
-        lambda right, call: right(**call | {"delta": call.get("epsilon", 0.5), "epsilon": 0.5})
+        lambda right, call: right(**call | {"delta": call["epsilon"], "epsilon": 0.5})
     ),
-    "delta moves the bend twice as far as it should.": given(delta=lambda delta: 2 * delta),
 }
+
+
+DATA = ">>> X = np.array([[1.0, 2.0], [-1.0, 0.5], [0.5, -1.5], [2.0, 1.0], [0.25, 0.75]])"
+
+
+def smooth_examples(name: str) -> str:
+    return f"""
+    {DATA}
+    >>> {name}(np.array([0.8, 0.5, 0.25]), X, 0.3)
+    >>> {name}(np.array([1.5, -0.4, 1.2]), X, 0.7, 0.9, 1.25)
+    >>> {name}(np.array([-0.6, 0.3, -0.9]), X[:4], 0.45, -0.5, 0.8)
+    """
