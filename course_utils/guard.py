@@ -9,6 +9,7 @@ import re
 import sys
 import textwrap
 import threading
+import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
@@ -71,9 +72,14 @@ def _time_limit(seconds: float) -> Iterator[None]:
     finished = threading.Event()
 
     def interrupt() -> None:
-        wait = seconds
+        wait, start, used = seconds, time.monotonic(), time.process_time()
         while not finished.wait(wait):
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_OutOfTime))
+            # Time that other programs take on a busy machine does not count, up to a point.
+            if (
+                time.process_time() - used >= 0.9 * seconds
+                or time.monotonic() - start > 8 * seconds
+            ):
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_OutOfTime))
             wait = 0.25
 
     threading.Thread(target=interrupt, daemon=True).start()
@@ -161,7 +167,8 @@ def _has_one_statement(code: CodeType) -> bool:
     # Python compiles nothing after a `raise`, so only the source shows an answer below one.
     try:
         function: Any = ast.parse(textwrap.dedent(inspect.getsource(code))).body[0]
-        return len(function.body) - (ast.get_docstring(function) is not None) == 1
+        statements = len(function.body) - (ast.get_docstring(function) is not None)
+        return statements == 1 or function.name != code.co_name
     except (OSError, SyntaxError, AttributeError, TypeError):
         return True
 

@@ -158,7 +158,10 @@ def _data(node: ast.AST, scope: _Scope) -> Iterator[Edit]:
                 yield "an index that is off by one", _put(template, value, index)
         case ast.Name(name, ast.Load()) if name in scope.made_from.keys() - scope.arguments:
             for source in sorted(scope.made_from[name] & {*scope.arguments}):
-                yield f"{source} itself in place of what is made from it", ast.Name(source)
+                yield (
+                    f"plain {source} where a part or a changed form of it belongs",
+                    ast.Name(source),
+                )
         case ast.List(elts=[_], ctx=ast.Load()):
             yield "the first item of a list left out", _with(node, elts=[])
 

@@ -13,7 +13,7 @@ from course_utils import guard
 from course_utils.checks import examples
 from course_utils.checks.calls import Call, Watched, labelled
 from course_utils.checks.examples import Parts
-from course_utils.checks.explain import agree, explain, flat
+from course_utils.checks.explain import agree, direction, flat, pattern
 from course_utils.checks.inference import cause
 from course_utils.checks.probes import Function, Probe
 from course_utils.checks.recordings import Recorded
@@ -35,7 +35,7 @@ class _Round:
     recorded: Recorded
     watched: Watched
     kind: str = "rule"
-    finding: str = ""  # What a probe has measured, without its question.
+    is_vague: bool = True
     text: str = ""
     call: Call | None = None
     expected: Parts | None = None
@@ -61,8 +61,10 @@ class _Round:
         if wrong:
             self.call, self.expected = min(wrong, key=lambda pair: len(pair[0].text()))
         self.kind = "probe"
-        self.finding = f"{probe.what} {explain(found, expected, probe.factors, probe.atol)}"
-        raise guard.Setback(f"{self.finding} {probe.ask}".strip())
+        how = pattern(found, expected, probe.factors, probe.atol)
+        self.is_vague = not how
+        how = how or direction(found, expected, probe.atol)
+        raise guard.Setback(f"{probe.what} {how} {probe.ask}".strip())
 
     def examples(self) -> None:
         pairs = zip(self.recorded.examples, self.recorded.results, strict=True)
@@ -117,9 +119,12 @@ def examine(recorded: Recorded, function: Function) -> Failure | None:
         return failure
     kind, sentence = "", ""
     if failure.kind != "rule":
+        finding = str(failure.setback) if failure.kind == "probe" else ""
         # This makes further calls. If one of them does not end, the first finding stands.
         with contextlib.suppress(guard.Setback):
-            kind, sentence = guard.attempt(lambda: cause(recorded, watched, first.finding))
+            kind, sentence = guard.attempt(
+                lambda: cause(recorded, watched, finding, first.is_vague)
+            )
     # An example is shown if it is the smaller call, and fails for the reason that is given.
     if other and (kind in ("slip", "type") or str(other.setback) == str(failure.setback)):
         failure = replace(failure, details=min(failure.details, other.details, key=len))

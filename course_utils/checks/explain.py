@@ -30,14 +30,8 @@ def agree(found: Any, expected: Any, atol: float) -> bool:
     return type(found) is type(expected) and bool(found == expected)
 
 
-def explain(
-    found: np.ndarray, expected: np.ndarray, factors: Mapping[str, Any], atol: float
-) -> str:
-    """Return the end of a sentence, such as "is 4 times too small, a factor of nu."."""
-    if found.shape != expected.shape:
-        return f"has {len(found)} numbers, where {len(expected)} belong."
-    if how := pattern(found, expected, factors, atol):
-        return how
+def direction(found: np.ndarray, expected: np.ndarray, atol: float) -> str:
+    """Return the end of a sentence on numbers that are wrong in no pattern."""
     excess = found - expected
     # "Too high" would mislead for a step or a gradient, whose entries have both signs.
     if (expected >= 0).all() and ((excess >= -atol).all() or (excess <= atol).all()):
@@ -48,10 +42,12 @@ def explain(
 def pattern(
     found: np.ndarray, expected: np.ndarray, factors: Mapping[str, Any], atol: float
 ) -> str:
-    """Return the end of a sentence if one rule turns `expected` into `found`, and else nothing.
+    """Return the end of a sentence, such as "is 4 times too small, a factor of nu.", or nothing.
 
     A factor is a number, or an array with one for each entry.
     """
+    if found.shape != expected.shape:
+        return f"has {len(found)} numbers, where {len(expected)} belong."
     if np.isnan(found).any():
         return "is NaN, which comes from 0/0, inf/inf, 0 · inf or a root of a negative number."
     if np.isinf(found).any():

@@ -34,8 +34,11 @@ class Case:
         return ~close(self.found, self.expected, self.atol)
 
 
-def cause(recorded: Recorded, watched: Watched, finding: str) -> tuple[str, str]:
-    """Return a kind of diagnosis and its sentence, or no sentence. `finding` is a probe's."""
+def cause(recorded: Recorded, watched: Watched, finding: str, is_vague: bool) -> tuple[str, str]:
+    """Return a kind of diagnosis and its sentence, or no sentence.
+
+    `finding` is the sentence of a probe, if one has failed. It is vague if it does not say how.
+    """
     found = trials.survey(recorded, watched.once)
     places = trials.differences(recorded, found)
     alike = [
@@ -64,17 +67,14 @@ def cause(recorded: Recorded, watched: Watched, finding: str) -> tuple[str, str]
     # Mistakes that give the same results cannot be told apart, so all of them are named.
     likeliest = min((mistake.likelihood for mistake in alike), default=None)
     sentences = list(dict.fromkeys(m.sentence for m in alike if m.likelihood == likeliest))
-    like_this = ""
-    if 0 < len(sentences) <= 3:
-        like_this = f"acts like a right answer with {', or with '.join(sentences)}."
-    if finding:
-        return "probe", f"{finding} On every call tried, it {like_this}" if like_this else ""
-    kind, sentence = next(_findings(recorded, watched, cases), ("", ""))
-    if like_this and kind in ("factor", "corner"):
-        return kind, f"{sentence} On every call tried, it {like_this}"
-    if like_this and kind != "term":
-        return "mutation", f"on every call tried, it {like_this}"
-    return kind, sentence
+    kind, sentence = (
+        ("probe", finding) if finding else next(_findings(recorded, watched, cases), ("", ""))
+    )
+    says_how = not is_vague if finding else kind in ("factor", "term", "corner")
+    if not 0 < len(sentences) <= (1 if says_how else 3):
+        return kind, sentence
+    guess = f"every call tried, it acts like a right answer with {', or with '.join(sentences)}."
+    return (kind, f"{sentence} On {guess}") if finding or says_how else ("mutation", f"on {guess}")
 
 
 _INTEGERS = (
@@ -92,7 +92,7 @@ def _ignored(recorded: Recorded, watched: Watched, results: list[Parts | None]) 
     """Yield each argument on which the solution's results depend, and these never do."""
     for name in dict.fromkeys(setting.argument for setting in recorded.settings):
         unmoved = [
-            bool(before and after) and agree(after, before, 0)
+            bool(before and after) and agree(after, before, 0) and np.isfinite(flat(after)).all()
             for setting in recorded.settings
             if setting.argument == name and setting.value not in CORNERS
             for before, after, right, moved in zip(

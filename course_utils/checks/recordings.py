@@ -127,7 +127,7 @@ def parse(name: str, entry: dict[str, Any], home: Path, setup: str) -> Recorded:
 
 
 @cache
-def _read(file: Path, saved_at: int = 0) -> Notebook:
+def _read(file: Path, saved_at: int) -> Notebook:
     try:
         stored = json.loads(file.read_bytes())
         entries = stored["exercises"].items()
@@ -136,16 +136,19 @@ def _read(file: Path, saved_at: int = 0) -> Notebook:
         return {}  # Not a recording. A check that it lacks says what to do.
 
 
+def _in(home: Path) -> dict[str, Notebook]:
+    files = [file for file in sorted(home.glob("*.json")) if file.is_file()]
+    return {file.stem: _read(file, file.stat().st_mtime_ns) for file in files}
+
+
+def shipped() -> dict[str, Notebook]:
+    return _in(lessons.SHIPPED)
+
+
 def notebooks() -> dict[str, Notebook]:
     """Return the recordings by their notebooks' names, an author's own first."""
-    files = sorted(lessons.own.glob("*.json")) if lessons.own else []
-    own = {file.stem: _read(file, file.stat().st_mtime_ns) for file in files if file.is_file()}
+    own = _in(lessons.own) if lessons.own else {}
     return own | {name: each for name, each in shipped().items() if name not in own}
-
-
-@cache
-def shipped() -> dict[str, Notebook]:
-    return {file.stem: _read(file) for file in sorted(lessons.SHIPPED.glob("*.json"))}
 
 
 def notebook_of(namespace: Mapping[str, Any], name: str = "") -> Notebook:

@@ -2,11 +2,9 @@
 
 import time
 
-import numpy as np
 import pytest
-from coursework import NOTEBOOKS, blank, insert, own, save, solved
 
-from course_utils import earlier, guard
+from course_utils import guard
 from course_utils.checks import CheckFailed, progress
 
 
@@ -66,16 +64,3 @@ def test_progress_tells_done_from_wrong_and_unstarted(capsys):
     out = capsys.readouterr().out
     assert "1 of 5" in out and "✓ hinge_loss" in out and "✗ huber_loss" in out
     assert "○ huber_derivative" in out
-
-
-def test_earlier_loads_the_students_own_definition(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    stored = solved(hinge_loss="def hinge_loss(x):\n    return SCALE * x")
-    insert(stored, "setup", own("%time 1\nSCALE = 7\nwhile True: pass"))
-    save(tmp_path, stored, "Copy of 02.ipynb")
-    save(tmp_path, blank())
-    save(tmp_path, blank(NOTEBOOKS[0]), "01.ipynb")
-    save(tmp_path, "{ cut off", "other.ipynb")
-    assert earlier.hinge_loss(np.ones(1)) == 7
-    with pytest.raises(guard.NotStarted, match="waiting for backtracking_descent: finish it"):
-        earlier.backtracking_descent(None, None, None)

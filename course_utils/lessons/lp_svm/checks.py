@@ -45,17 +45,17 @@ def _norm_probes(noun: str, ask: str, signs: str, degree: int) -> list[Probe]:
         Probe(
             f"at p = 100, for entries near 1, {noun}",
             scaled(1),
-            "All entries still count, and so does a small constant that is added for safety.",
+            "Does every entry still count? Even a tiny constant, added for safety, shows here.",
         ),
         Probe(
             f"at p = 100, for entries near 1e4, {noun}",
             scaled(1e4),
-            "Their powers overflow. Scale the entries before you take powers.",
+            "Do their powers overflow? Scale the entries before you take powers.",
         ),
         Probe(
             f"at p = 100, for entries near 1e-6, {noun}",
             scaled(2e-6),
-            "Their powers underflow, and a small constant added for safety is not small here.",
+            "Do their powers underflow? Or is a constant added for safety? It is not small here.",
         ),
     ]
 

@@ -16,7 +16,7 @@ START = np.array([2.5, -1.5, 1.0])
 def _result(result: Any) -> Any:
     if type(result).__name__ != "OptimizeResult":
         raise Setback(
-            f"the result is a {type(result).__name__}. Return SciPy's whole OptimizeResult."
+            f"the result has the type {type(result).__name__}. Return SciPy's whole OptimizeResult."
         )
     return result
 
@@ -77,8 +77,8 @@ def _tolerances(f: Function) -> str | None:
     fun, grad = formula("lambda x: 500 + np.sum(x**4)"), formula("lambda x: 4 * x**3")
     if np.sum(f(fun, START, grad).x ** 4) > 2e-5:
         return (
-            "it stops early, because ftol is looser than its default. The argument tol sets that "
-            "too: set gtol alone."
+            "it stops early where f barely falls. Is ftol looser than its default? The argument "
+            "tol sets that too: set gtol alone."
         )
     return None
 
@@ -152,7 +152,7 @@ EXERCISES = [
         slips=one_class.SLIPS | {"the score is divided by ‖w‖. Leave it unscaled.": _distance},
         examples="""
         >>> anomaly_scores(np.array([0.75, 2.0, -0.5]), np.array([[1, 2], [-1, 0.5], [3, 1.5]]))
-        >>> anomaly_scores(np.array([-1.5, 0.25, 3.0]), np.array([[2.0, -1.0], [0.5, 4.0]]))
+        >>> anomaly_scores(np.array([-1.5, 0.25, 3.0, 1.0]), np.array([[2, -1, 0], [0.5, 4, 1]]))
         """,
     ),
 ]
