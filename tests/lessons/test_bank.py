@@ -38,7 +38,7 @@ def hidden_tests(exercise):
 
 def passes(cell, namespace):
     try:
-        guard.attempt(lambda: exec(compiled(cell.source), dict(namespace)), 60)
+        guard.attempt(lambda: exec(compiled(cell.source), dict(namespace)))
     except guard.Setback:
         return False
     return True
@@ -67,7 +67,7 @@ def test_wrong_answer_is_told_why_and_fails_a_hidden_test(name):
     answer = ANSWERS[name]
     namespace = namespace_with(answer.exercise, answer.source)
     line = checks.failure(answer.exercise, namespace[answer.exercise])
-    assert line and answer.told in line
+    assert answer.told and answer.told in line
     if not re.search(OF_FORM, line):
         assert not all(passes(cell, namespace) for cell in hidden_tests(answer.exercise))
 

@@ -1,0 +1,211 @@
+"""Right and wrong answers to armijo_step."""
+
+import numpy as np
+
+
+def armijo_step__right_powers_of_two(fun, x, g, alpha, gamma):
+    for k in range(1100):
+        a = alpha * 0.5**k
+        if fun(x - a * g) <= fun(x) - gamma * a * np.sum(g**2):
+            break
+    return a
+
+
+def armijo_step__right_recursive(fun, x, g, alpha, gamma):
+    def search(a):
+        drop = fun(x) - fun(x - a * g)
+        return a if drop >= gamma * a * sum(v * v for v in g) else search(a / 2)
+
+    return search(alpha)
+
+
+def armijo_step__right_library_norm(fun, x, g, alpha, gamma):
+    while fun(x - alpha * g) > fun(x) - gamma * alpha * np.linalg.norm(g) ** 2:
+        alpha *= 0.5
+    return alpha
+
+
+def armijo_step__right_recursive_otherwise(fun, x, g, alpha, gamma):
+    """Recurses, and compares the drop with the drop that is asked for."""
+
+    def search(a):
+        drop = fun(x) - fun(x - a * g)
+        return a if drop >= gamma * a * sum(v * v for v in g) else search(0.5 * a)
+
+    return search(alpha)
+
+
+def armijo_step__wrong_halves_first(fun, x, g, alpha, gamma):
+    """Never tries alpha itself.
+
+    Told: where alpha itself meets the condition, the step is 2 times too small.
+    """
+    alpha = alpha / 2
+    while fun(x - alpha * g) > fun(x) - gamma * alpha * (g @ g):
+        alpha = alpha / 2
+    return alpha
+
+
+def armijo_step__wrong_halves_once(fun, x, g, alpha, gamma):
+    """Has an if where it needs a loop.
+
+    Told: a right answer with one pass in place of a loop.
+    """
+    if fun(x - alpha * g) > fun(x) - gamma * alpha * (g @ g):
+        alpha = alpha / 2
+    return alpha
+
+
+def armijo_step__wrong_unsquared_norm(fun, x, g, alpha, gamma):
+    """Forgets to square the norm of g.
+
+    Told: a right answer with a norm in place of its square.
+    """
+    while fun(x - alpha * g) > fun(x) - gamma * alpha * np.linalg.norm(g):
+        alpha = alpha / 2
+    return alpha
+
+
+def armijo_step__wrong_flipped_sign(fun, x, g, alpha, gamma):
+    """Adds the required drop instead of subtracting it.
+
+    Told: a right answer with −gamma in place of gamma
+    """
+    while fun(x - alpha * g) > fun(x) + gamma * alpha * (g @ g):
+        alpha = alpha / 2
+    return alpha
+
+
+def armijo_step__wrong_ignores_gamma(fun, x, g, alpha, gamma):
+    """Uses the customary 1e-4 in place of gamma.
+
+    Told: gamma has no effect on the result, but should.
+    """
+    while fun(x - alpha * g) > fun(x) - 1e-4 * alpha * (g @ g):
+        alpha = alpha / 2
+    return alpha
+
+
+def armijo_step__wrong_fixed_target(fun, x, g, alpha, gamma):
+    """Computes the right-hand side once, for the first alpha.
+
+    Told: right for a tiny gamma, but for a large one the step is too low.
+    """
+    target = fun(x) - gamma * alpha * (g @ g)
+    for _ in range(200):
+        if fun(x - alpha * g) <= target:
+            break
+        alpha = alpha / 2
+    return alpha
+
+
+def armijo_step__wrong_strict(fun, x, g, alpha, gamma):
+    """Rejects a step that meets the condition with equality.
+
+    Told: where the condition holds with equality, the step is 2 times too small.
+    """
+    for _ in range(200):
+        if fun(x - alpha * g) < fun(x) - gamma * alpha * (g @ g):
+            break
+        alpha = alpha / 2
+    return alpha
+
+
+def armijo_step__wrong_gives_up(fun, x, g, alpha, gamma):
+    """Gives up after twenty halvings.
+
+    Told: where 30 halvings are needed, the step is too high.
+    """
+    for _ in range(20):
+        if fun(x - alpha * g) <= fun(x) - gamma * alpha * (g @ g):
+            break
+        alpha = alpha / 2
+    return alpha
+
+
+def armijo_step__wrong_if_for_while(fun, x, g, alpha, gamma):
+    """Halves at most once, with `if` in place of `while`.
+
+    Told: a right answer with one pass in place of a loop.
+    """
+    if fun(x - alpha * g) > fun(x) - gamma * alpha * (g @ g):
+        alpha = alpha / 2
+    return alpha
+
+
+def armijo_step__wrong_stale_threshold(fun, x, g, alpha, gamma):
+    """Computes the right-hand side once, with the first alpha.
+
+    Told: right for a tiny gamma, but for a large one the step is too low.
+    """
+    target = fun(x) - gamma * alpha * (g @ g)
+    for _ in range(100):
+        if fun(x - alpha * g) <= target:
+            break
+        alpha /= 2
+    return alpha
+
+
+def armijo_step__wrong_ten_trials(fun, x, g, alpha, gamma):
+    """Gives up after ten halvings.
+
+    Told: where 30 halvings are needed, the step is too high.
+    """
+    for _ in range(10):
+        if fun(x - alpha * g) <= fun(x) - gamma * alpha * (g @ g):
+            break
+        alpha /= 2
+    return alpha
+
+
+def armijo_step__wrong_shrinks_by_gamma(fun, x, g, alpha, gamma):
+    """Multiplies the step by gamma instead of halving it.
+
+    Told: the result is none of alpha, alpha/2, alpha/4, ...
+    """
+    while fun(x - alpha * g) > fun(x) - gamma * alpha * (g @ g):
+        alpha *= gamma
+    return alpha
+
+
+def armijo_step__wrong_infinity_norm(fun, x, g, alpha, gamma):
+    """Uses the squared infinity norm of g.
+
+    Told: a right answer with the maximum norm in place of another
+    """
+    fx = fun(x)
+    while fun(x - alpha * g) > fx - gamma * alpha * np.abs(g).max() ** 2:
+        alpha /= 2
+    return alpha
+
+
+def armijo_step__wrong_floor_on_step(fun, x, g, alpha, gamma):
+    """Gives up halving once the step is below 1e-8.
+
+    Told: where 30 halvings are needed, the step is too high.
+    """
+    fx = fun(x)
+    while alpha > 1e-8 and fun(x - alpha * g) > fx - gamma * alpha * (g @ g):
+        alpha /= 2
+    return alpha
+
+
+def armijo_step__wrong_halves_another_variable(fun, x, g, alpha, gamma):
+    """Halves into a variable that the loop's test never reads.
+
+    Told: it keeps calling fun at the same points.
+    """
+    step = alpha
+    while fun(x - alpha * g) > fun(x) - gamma * alpha * (g @ g):
+        step = alpha / 2
+    return step
+
+
+def armijo_step__wrong_any_drop(fun, x, g, alpha, gamma):
+    """Only asks that fun does not rise.
+
+    Told: gamma has no effect on the result, but should.
+    """
+    while not fun(x - alpha * g) <= fun(x):
+        alpha /= 2
+    return alpha

@@ -1,0 +1,135 @@
+"""Right and wrong answers to logistic_gradient."""
+
+import numpy as np
+
+
+def logistic_gradient__right_expit(w, X, y, lam):
+    from scipy.special import expit
+
+    signed = y[:, None] * X
+    return lam * w - expit(-signed @ w) @ signed
+
+
+def logistic_gradient__right_harmless_overflow(w, X, y, lam):
+    # exp overflows with a warning, but 1 / inf is the right limit.
+    return lam * w - X.T @ (y / (1 + np.exp(y * (X @ w))))
+
+
+def logistic_gradient__right_tanh_loop(w, X, y, lam):
+    gradient = lam * w
+    for i in range(len(y)):
+        gradient = gradient - y[i] * X[i] * (1 - np.tanh(y[i] * np.dot(w, X[i]) / 2)) / 2
+    return gradient
+
+
+def logistic_gradient__right_tanh(w, X, y, lam):
+    """Writes the sigmoid with tanh, and sums with einsum."""
+    return lam * w + np.einsum("i,i,ij->j", (np.tanh(y * (X @ w) / 2) - 1) / 2, y, X)
+
+
+def logistic_gradient__right_tanh_otherwise(w, X, y, lam):
+    """Writes the sigmoid with tanh and 0/1 labels."""
+    return lam * w + np.einsum("ij,i->j", X, (np.tanh(X @ w / 2) - y) / 2)
+
+
+def logistic_gradient__wrong_inf_over_inf(w, X, y, lam):
+    """Uses exp(−m) / (1 + exp(−m)), which is NaN at large negative margins.
+
+    Told: right for small margins, but for margins in the thousands the result is NaN
+    """
+    e = np.exp(-y * (X @ w))
+    return lam * w - X.T @ (y * e / (1 + e))
+
+
+def logistic_gradient__wrong_flipped_sign(w, X, y, lam):
+    """Adds the sum instead of subtracting it.
+
+    Told: the penalty is right, but the gradient of the loss term has the wrong sign.
+    """
+    return lam * w + X.T @ (y * np.exp(-np.logaddexp(0, y * (X @ w))))
+
+
+def logistic_gradient__wrong_expit_of_margin(w, X, y, lam):
+    """Takes expit of the margin, not of its negative.
+
+    Told: a right answer with the wrong sign on a value made of w, X and y.
+    """
+    from scipy.special import expit
+
+    return lam * w - X.T @ (y * expit(y * (X @ w)))
+
+
+def logistic_gradient__wrong_mean(w, X, y, lam):
+    """Averages over the samples instead of summing.
+
+    Told: the penalty is right, but the gradient of the loss term is 7 times too small, a factor of
+    n.
+    """
+    return lam * w - X.T @ (y * np.exp(-np.logaddexp(0, y * (X @ w)))) / len(y)
+
+
+def logistic_gradient__wrong_ignores_lambda(w, X, y, lam):
+    """Leaves λ out of the penalty.
+
+    Told: lam has no effect on the result, but should.
+    """
+    return w - X.T @ (y * np.exp(-np.logaddexp(0, y * (X @ w))))
+
+
+def logistic_gradient__wrong_column(w, X, y, lam):
+    """Returns shape (d, 1) instead of (d,).
+
+    Told: the result has shape (3, 1), where an array of shape (3,) belongs.
+    """
+    pull = y * np.exp(-np.logaddexp(0, y * (X @ w)))
+    return lam * w[:, None] - X.T @ pull[:, None]
+
+
+def logistic_gradient__wrong_changes_w(w, X, y, lam):
+    """Builds the gradient in w itself.
+
+    Told: it changes its argument w.
+    """
+    pull = y * np.exp(-np.logaddexp(0, y * (X @ w)))
+    w *= lam
+    w -= X.T @ pull
+    return w
+
+
+def logistic_gradient__wrong_zero_one_formula(w, X, y, lam):
+    """Uses the textbook formula for labels 0 and 1 on labels ±1.
+
+    Told: the penalty is right, but the gradient of the loss term is wrong.
+    """
+    from scipy.special import expit
+
+    return lam * w + X.T @ (expit(X @ w) - y)
+
+
+def logistic_gradient__wrong_label_missing_in_exponent(w, X, y, lam):
+    """Leaves the label out of the exponent.
+
+    Told: a right answer with the factor y left out.
+    """
+    from scipy.special import expit
+
+    return lam * w - X.T @ (y * expit(-(X @ w)))
+
+
+def logistic_gradient__wrong_exp_ratio(w, X, y, lam):
+    """Computes exp(−m) / (1 + exp(−m)), which is nan for very negative margins.
+
+    Told: right for small margins, but for margins in the thousands the result is NaN
+    """
+    e = np.exp(-y * (X @ w))
+    return lam * w - X.T @ (y * e / (1 + e))
+
+
+def logistic_gradient__wrong_sum_without_axis(w, X, y, lam):
+    """Sums the samples' terms over both axes, and broadcasts that number.
+
+    Told: every entry gets the same loss term.
+    """
+    from scipy.special import expit
+
+    return lam * w - np.sum((y * expit(-y * (X @ w)))[:, None] * X)

@@ -1,0 +1,153 @@
+"""Right and wrong answers to logistic_objective."""
+
+import numpy as np
+
+
+def logistic_objective__right_identity(w, X, y, lam):
+    z = -y * X.dot(w)
+    losses = np.maximum(z, 0) + np.log(1 + np.exp(-np.abs(z)))
+    return 0.5 * lam * np.linalg.norm(w) ** 2 + np.sum(losses)
+
+
+def logistic_objective__right_python_loop(w, X, y, lam):
+    import math
+
+    total = lam * sum(float(v) ** 2 for v in w) / 2
+    for row, label in zip(X.tolist(), y.tolist(), strict=True):
+        margin = label * sum(a * float(b) for a, b in zip(row, w, strict=True))
+        if margin > 0:
+            total += math.log1p(math.exp(-margin))
+        else:
+            total += math.log1p(math.exp(margin)) - margin
+    return total
+
+
+def logistic_objective__right_warns_in_unused_branch(w, X, y, lam):
+    margins = y * (X @ w)
+    losses = np.where(margins < -40, -margins, np.log1p(np.exp(-margins)))
+    return float(losses.sum() + lam * (w**2).sum() / 2)
+
+
+def logistic_objective__right_scalar_branches(w, X, y, lam):
+    """Loops over the samples with the math module and a branch on the sign."""
+    import math
+
+    terms = [lam * v * v / 2 for v in w]
+    for row, label in zip(X, y, strict=True):
+        m = float(label * sum(row * w))
+        terms.append(math.log1p(math.exp(-m)) if m > 0 else math.log1p(math.exp(m)) - m)
+    return math.fsum(terms)
+
+
+def logistic_objective__right_fsum_loop(w, X, y, lam):
+    """Pure Python loop with math.fsum."""
+    import math
+
+    terms = [lam * v * v / 2 for v in w]
+    for row, label in zip(X, y, strict=False):
+        m = float(label) * math.fsum(u * v for u, v in zip(row, w, strict=False))
+        terms.append(math.log1p(math.exp(-m)) if m > 0 else math.log1p(math.exp(m)) - m)
+    return math.fsum(terms)
+
+
+def logistic_objective__wrong_overflow(w, X, y, lam):
+    """Types the formula as it stands, so exp overflows.
+
+    Told: right for small margins, but for margins in the thousands the result is infinite
+    """
+    return lam / 2 * (w @ w) + np.log(1 + np.exp(-y * (X @ w))).sum()
+
+
+def logistic_objective__wrong_clipped_margins(w, X, y, lam):
+    """Avoids the overflow by clipping the margins, which caps the loss.
+
+    Told: right for small margins, but for margins in the thousands the result is too low.
+    """
+    margins = np.clip(y * (X @ w), -700, 700)
+    return lam / 2 * (w @ w) + np.log1p(np.exp(-margins)).sum()
+
+
+def logistic_objective__wrong_flipped_sign(w, X, y, lam):
+    """Loses the minus in the exponent.
+
+    Told: the margins have the wrong sign: a sample on the right side is treated as one on the wrong
+    side.
+    """
+    return lam / 2 * (w @ w) + np.logaddexp(0, y * (X @ w)).sum()
+
+
+def logistic_objective__wrong_mean(w, X, y, lam):
+    """Averages the losses instead of summing them.
+
+    Told: the penalty is right, but the loss term is 7 times too small, a factor of n.
+    """
+    return lam / 2 * (w @ w) + np.logaddexp(0, -y * (X @ w)).mean()
+
+
+def logistic_objective__wrong_ignores_lambda(w, X, y, lam):
+    """Leaves λ out of the penalty.
+
+    Told: lam has no effect on the result, but should.
+    """
+    return w @ w / 2 + np.logaddexp(0, -y * (X @ w)).sum()
+
+
+def logistic_objective__wrong_lost_half(w, X, y, lam):
+    """Loses the ½ of the penalty.
+
+    Told: the penalty, the part that lam scales, is 2 times too large.
+    """
+    return lam * (w @ w) + np.logaddexp(0, -y * (X @ w)).sum()
+
+
+def logistic_objective__wrong_column_broadcast(w, X, y, lam):
+    """Multiplies (n,) labels by (n, 1) scores, and sums n² losses.
+
+    Told: every label meets every sample.
+    """
+    return lam / 2 * (w @ w) + np.logaddexp(0, -y * (X @ w.reshape(-1, 1))).sum()
+
+
+def logistic_objective__wrong_changes_data(w, X, y, lam):
+    """Multiplies the labels into X in place.
+
+    Told: it changes its argument X.
+    """
+    X *= y[:, None]
+    return lam / 2 * (w @ w) + np.logaddexp(0, -X @ w).sum()
+
+
+def logistic_objective__wrong_norm_not_squared(w, X, y, lam):
+    """Penalizes the norm of w instead of its square.
+
+    Told: a right answer with a norm in place of its square.
+    """
+    return lam / 2 * np.linalg.norm(w) + np.logaddexp(0, -y * (X @ w)).sum()
+
+
+def logistic_objective__wrong_identity_half_flipped(w, X, y, lam):
+    """Uses max(m, 0) in the stable identity, where max(−m, 0) belongs.
+
+    Told: the margins have the wrong sign: a sample on the right side is treated as one on the wrong
+    side.
+    """
+    m = y * (X @ w)
+    return lam / 2 * w @ w + np.sum(np.maximum(m, 0) + np.log1p(np.exp(-np.abs(m))))
+
+
+def logistic_objective__wrong_penalty_inside_sum(w, X, y, lam):
+    """Adds the penalty inside the sum, so once for every sample.
+
+    Told: the penalty, the part that lam scales, is 7 times too large, a factor of n.
+    """
+    return np.sum(lam / 2 * w @ w + np.logaddexp(0, -y * (X @ w)))
+
+
+def logistic_objective__wrong_max_of_margin(w, X, y, lam):
+    """Uses max(m, 0) in the identity instead of max(-m, 0).
+
+    Told: the margins have the wrong sign: a sample on the right side is treated as one on the wrong
+    side.
+    """
+    m = y * (X @ w)
+    return lam / 2 * (w @ w) + np.sum(np.maximum(m, 0) + np.log1p(np.exp(-np.abs(m))))

@@ -1,0 +1,166 @@
+"""Right and wrong answers to minimize_lbfgs."""
+
+import numpy as np
+from scipy.optimize import minimize
+
+
+def minimize_lbfgs__right_two_cases(fun, x0, grad=None):
+    settings = {"method": "l-bfgs-b", "options": {"gtol": 0.000001}}
+    if grad is not None:
+        settings["jac"] = grad
+    result = minimize(fun=fun, x0=x0.copy(), **settings)
+    print(result.message)
+    return result
+
+
+def minimize_lbfgs__right_value_and_gradient(fun, x0, grad=None):
+    import scipy.optimize
+
+    objective = fun if grad is None else lambda x: (fun(x), grad(x))
+    return scipy.optimize.minimize(
+        objective, x0, jac=grad is not None, method="L-BFGS-B", options={"gtol": 1e-6}
+    )
+
+
+def minimize_lbfgs__right_named_differences(fun, x0, grad=None):
+    return minimize(fun, x0, method="L-BFGS-B", jac=grad or "2-point", options={"gtol": 1e-6})
+
+
+def minimize_lbfgs__right_value_and_gradient_otherwise(fun, x0, grad=None):
+    """Imports its own SciPy, and joins value and gradient with jac=True."""
+    import scipy.optimize as opt
+
+    target = fun if grad is None else lambda x: (fun(x), grad(x))
+    return opt.minimize(
+        target, list(x0), (), "l-bfgs-b", grad is not None, options={"gtol": 10**-6}
+    )
+
+
+def minimize_lbfgs__right_jac_true(fun, x0, grad=None):
+    """Joins value and gradient with jac=True, through the module, in lower case."""
+    import scipy.optimize as so
+
+    both = fun if grad is None else lambda x: (fun(x), grad(x))
+    return so.minimize(both, x0.copy(), (), "l-bfgs-b", grad is not None, options={"gtol": 1e-6})
+
+
+def minimize_lbfgs__wrong_ignores_gradient(fun, x0, grad=None):
+    """Uses finite differences even when it is given a gradient.
+
+    Told: grad is never called, so SciPy falls back on finite differences.
+    """
+    return minimize(fun, x0, method="L-BFGS-B", options={"gtol": 1e-6})
+
+
+def minimize_lbfgs__wrong_default_method(fun, x0, grad=None):
+    """Names no method, and so gets BFGS.
+
+    Told: the result comes from another method.
+    """
+    return minimize(fun, x0, jac=grad, options={"gtol": 1e-6})
+
+
+def minimize_lbfgs__wrong_default_gtol(fun, x0, grad=None):
+    """Leaves gtol at its default.
+
+    Told: with grad, it stops at a gradient of
+    """
+    return minimize(fun, x0, method="L-BFGS-B", jac=grad)
+
+
+def minimize_lbfgs__wrong_tol(fun, x0, grad=None):
+    """Passes tol, which sets ftol as well.
+
+    Told: it stops early where f barely falls.
+    """
+    return minimize(fun, x0, method="L-BFGS-B", jac=grad, tol=1e-6)
+
+
+def minimize_lbfgs__wrong_point_only(fun, x0, grad=None):
+    """Returns the minimizer instead of the whole result.
+
+    Told: the result has the type ndarray.
+    """
+    return minimize(fun, x0, method="L-BFGS-B", jac=grad, options={"gtol": 1e-6}).x
+
+
+def minimize_lbfgs__wrong_starts_at_zero(fun, x0, grad=None):
+    """Takes only its length from x0.
+
+    Told: it does not start from x0.
+    """
+    return minimize(fun, np.zeros(len(x0)), method="L-BFGS-B", jac=grad, options={"gtol": 1e-6})
+
+
+def minimize_lbfgs__wrong_options_in_one_branch(fun, x0, grad=None):
+    """Sets gtol only when it is given a gradient.
+
+    Told: without grad, it stops at a gradient of
+    """
+    if grad is None:
+        return minimize(fun, x0, method="L-BFGS-B")
+    return minimize(fun, x0, method="L-BFGS-B", jac=grad, options={"gtol": 1e-6})
+
+
+def minimize_lbfgs__wrong_tol_for_gtol(fun, x0, grad=None):
+    """Passes tol, which sets ftol as well as gtol.
+
+    Told: it stops early where f barely falls.
+    """
+    return minimize(fun, x0, method="L-BFGS-B", jac=grad, tol=1e-6)
+
+
+def minimize_lbfgs__wrong_gradient_as_args(fun, x0, grad=None):
+    """Passes grad by position, where minimize expects args.
+
+    Told: it raised TypeError
+    """
+    return minimize(fun, x0, grad, method="L-BFGS-B", options={"gtol": 1e-6})
+
+
+def minimize_lbfgs__wrong_old_option_name(fun, x0, grad=None):
+    """Calls the option pgtol, as fmin_l_bfgs_b does, so it is ignored.
+
+    Told: with grad, it stops at a gradient of
+    """
+    return minimize(fun, x0, method="L-BFGS-B", jac=grad, options={"pgtol": 1e-6})
+
+
+def minimize_lbfgs__wrong_wraps_missing_gradient(fun, x0, grad=None):
+    """Wraps grad in a lambda even when it is None.
+
+    Told: it raised TypeError
+    """
+    return minimize(fun, x0, method="L-BFGS-B", jac=lambda x: grad(x), options={"gtol": 1e-6})
+
+
+def minimize_lbfgs__wrong_ten_e_minus_six(fun, x0, grad=None):
+    """Writes 10e-6 for 1e-6.
+
+    Told: with grad, it stops at a gradient of
+    """
+    return minimize(fun, x0, method="L-BFGS-B", jac=grad, options={"gtol": 10e-6})
+
+
+def minimize_lbfgs__wrong_jac_evaluated_at_x0(fun, x0, grad=None):
+    """The gradient wrapper always evaluates at x0.
+
+    Told: with grad given, it misses the minimum of a plain bowl.
+    """
+    return minimize(
+        fun,
+        x0,
+        method="L-BFGS-B",
+        jac=None if grad is None else lambda x: grad(x0),
+        options={"gtol": 1e-6},
+    )
+
+
+def minimize_lbfgs__wrong_options_one_branch(fun, x0, grad=None):
+    """Sets gtol only in the branch with a gradient.
+
+    Told: without grad, it stops at a gradient of
+    """
+    if grad is None:
+        return minimize(fun, x0, method="L-BFGS-B")
+    return minimize(fun, x0, method="L-BFGS-B", jac=grad, options={"gtol": 1e-6})

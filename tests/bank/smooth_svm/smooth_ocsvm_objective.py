@@ -1,0 +1,150 @@
+"""Right and wrong answers to smooth_ocsvm_objective."""
+
+import numpy as np
+
+from course_utils.reference import huber_loss
+
+
+def smooth_ocsvm_objective__right_mean_over_nu(params, X, nu, delta=0.0, epsilon=0.5):
+    shortfall = np.column_stack([np.ones(len(X)), -X]) @ params
+    loss = huber_loss(shortfall, delta=delta, epsilon=epsilon).mean() / nu
+    return float(np.linalg.norm(params[1:]) ** 2 / 2 - params[0] + loss)
+
+
+def smooth_ocsvm_objective__right_python_loop(params, X, nu, delta=0.0, epsilon=0.5):
+    rho, *w = params
+    total = 0.0
+    for row in X:
+        t = rho - sum(a * b for a, b in zip(w, row, strict=True)) - delta
+        if t > epsilon:
+            total += t
+        elif t > -epsilon:
+            total += (t + epsilon) ** 2 / (4 * epsilon)
+    return sum(v * v for v in w) / 2 - rho + total / len(X) / nu
+
+
+def smooth_ocsvm_objective__right_augmented_columns(params, X, nu, delta=0.0, epsilon=0.5):
+    """Uses an augmented data matrix and a column of residuals."""
+    r = np.c_[np.ones(len(X)), -X] @ params.reshape(-1, 1)
+    loss = huber_loss(r - delta, epsilon=epsilon).mean(axis=0) / nu
+    return (loss + (params @ params - params[0] ** 2) / 2 - params[0]).item()
+
+
+def smooth_ocsvm_objective__right_augmented(params, X, nu, delta=0.0, epsilon=0.5):
+    """Augmented matrix and a mean."""
+    A = np.c_[np.ones(len(X)), -X]
+    return float(
+        np.average(huber_loss(A @ params, epsilon=epsilon, delta=delta)) / nu
+        + np.square(params[1:]).sum() / 2
+        - params[0]
+    )
+
+
+def smooth_ocsvm_objective__wrong_ignores_nu(params, X, nu, delta=0.0, epsilon=0.5):
+    """Divides the losses by n, not by nν.
+
+    Told: nu has no effect on the result, but should.
+    """
+    rho, w = params[0], params[1:]
+    return w @ w / 2 - rho + huber_loss(rho - X @ w, delta, epsilon).mean()
+
+
+def smooth_ocsvm_objective__wrong_times_nu(params, X, nu, delta=0.0, epsilon=0.5):
+    """Writes 1 / n * nu for 1 / (n * nu).
+
+    Told: right at nu = 1, but at nu = 0.25 the loss term is 16 times too small, a factor of nu
+    squared.
+    """
+    rho, w = params[0], params[1:]
+    return w @ w / 2 - rho + 1 / len(X) * nu * huber_loss(rho - X @ w, delta, epsilon).sum()
+
+
+def smooth_ocsvm_objective__wrong_ignores_delta(params, X, nu, delta=0.0, epsilon=0.5):
+    """Does not hand Δ on to the loss.
+
+    Told: delta has no effect on the result, but should.
+    """
+    rho, w = params[0], params[1:]
+    return w @ w / 2 - rho + huber_loss(rho - X @ w, epsilon=epsilon).mean() / nu
+
+
+def smooth_ocsvm_objective__wrong_ignores_epsilon(params, X, nu, delta=0.0, epsilon=0.5):
+    """Does not hand ε on to the loss.
+
+    Told: epsilon has no effect on the result, but should.
+    """
+    rho, w = params[0], params[1:]
+    return w @ w / 2 - rho + huber_loss(rho - X @ w, delta).mean() / nu
+
+
+def smooth_ocsvm_objective__wrong_flipped_argument(params, X, nu, delta=0.0, epsilon=0.5):
+    """Charges ⟨w, x⟩ − ρ instead of ρ − ⟨w, x⟩.
+
+    Told: a right answer with a difference made of params and X the wrong way round.
+    """
+    rho, w = params[0], params[1:]
+    return w @ w / 2 - rho + huber_loss(X @ w - rho, delta, epsilon).mean() / nu
+
+
+def smooth_ocsvm_objective__wrong_penalizes_rho(params, X, nu, delta=0.0, epsilon=0.5):
+    """Includes ρ in the squared norm.
+
+    Told: a right answer with all of params in a norm, not a part of it.
+    """
+    rho, w = params[0], params[1:]
+    return params @ params / 2 - rho + huber_loss(rho - X @ w, delta, epsilon).mean() / nu
+
+
+def smooth_ocsvm_objective__wrong_counts_features(params, X, nu, delta=0.0, epsilon=0.5):
+    """Takes the number of columns for n.
+
+    Told: the loss term is 1.67 times too large, a factor of n/d, as if columns were samples.
+    """
+    rho, w = params[0], params[1:]
+    return w @ w / 2 - rho + huber_loss(rho - X @ w, delta, epsilon).sum() / (X.shape[1] * nu)
+
+
+def smooth_ocsvm_objective__wrong_delta_twice(params, X, nu, delta=0.0, epsilon=0.5):
+    """Subtracts delta itself, and hands it to huber_loss as well.
+
+    Told: a right answer with 2 · delta in place of delta.
+    """
+    rho, w = params[0], params[1:]
+    return w @ w / 2 - rho + huber_loss(rho - X @ w - delta, delta, epsilon).mean() / nu
+
+
+def smooth_ocsvm_objective__wrong_epsilon_as_delta(params, X, nu, delta=0.0, epsilon=0.5):
+    """Passes epsilon as the second argument, where huber_loss expects delta.
+
+    Told: epsilon is handed on in the place of delta.
+    """
+    rho, w = params[0], params[1:]
+    return w @ w / 2 - rho + huber_loss(rho - X @ w, epsilon).mean() / nu
+
+
+def smooth_ocsvm_objective__wrong_loss_of_sum(params, X, nu, delta=0.0, epsilon=0.5):
+    """Applies the loss to the sum of the residuals.
+
+    Told: the loss term is too low.
+    """
+    rho, w = params[0], params[1:]
+    total = np.sum(rho - X @ w, keepdims=True)
+    return w @ w / 2 - rho + huber_loss(total, delta, epsilon)[0] / (len(X) * nu)
+
+
+def smooth_ocsvm_objective__wrong_size_as_n(params, X, nu, delta=0.0, epsilon=0.5):
+    """Uses X.size for n.
+
+    Told: the loss term is 3 times too small.
+    """
+    rho, w = params[0], params[1:]
+    return w @ w / 2 - rho + huber_loss(rho - X @ w, delta, epsilon).sum() / (X.size * nu)
+
+
+def smooth_ocsvm_objective__wrong_swapped_settings(params, X, nu, delta=0.0, epsilon=0.5):
+    """Hands epsilon and delta to huber_loss in the wrong order.
+
+    Told: a right answer with delta and epsilon swapped
+    """
+    rho, w = params[0], params[1:]
+    return w @ w / 2 - rho + huber_loss(rho - X @ w, epsilon, delta).sum() / (len(X) * nu)
