@@ -50,7 +50,10 @@ def solved(notebook=SVM, **answers):
 
 
 def cell(stored, name):
-    return next(each for each in stored["cells"] if each.get("id") == name)
+    def names(each):
+        return each.get("id"), each["metadata"].get("nbgrader", {}).get("grade_id")
+
+    return next(each for each in stored["cells"] if name in names(each))
 
 
 def own(source, kind="code"):

@@ -27,7 +27,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.pylabtools import import_pylab
 from traitlets.config import Config
 
-from course_utils import OPEN_TO_ANSWERS, earlier, guard
+from course_utils import OPEN_TO_ANSWERS, earlier, guard, lessons
 from course_utils.sandbox import confinement
 from course_utils.sandbox.wire import Broken, Peer
 
@@ -160,7 +160,7 @@ class Student(Peer):
                     return saved(name)
             return self.remote(f"earlier.{name}")
 
-        vars(earlier).update(load=load, GRADING=True)
+        vars(earlier).update(load=load)
 
     def run(self, statement: str, forgiving: bool) -> str:
         """Run a statement, and return its error or nothing."""
@@ -234,6 +234,7 @@ def fork_on_request(handle: int) -> None:
     for module in _PRELOADED.split():
         with contextlib.suppress(ImportError):  # CVXOPT is only needed for one notebook.
             importlib.import_module(module)
+    list(lessons.modules("challenge"))
     _shell()
     confinement.readable()
     confinement.system_call_filter()

@@ -91,6 +91,11 @@ def is_another_lesson(file: SubmittedFile, assigned: Sequence[Notebook]) -> bool
     return any(label.endswith("-check") for label in labels) and labels.isdisjoint(ours)
 
 
+def is_packaging(cell: SubmittedCell) -> bool:
+    """Say whether this is one of the two cells that the Colab edition adds."""
+    return cell.source.startswith(("**On Colab.** Run the next", "# @title Run this cell first"))
+
+
 def _recognise(cell: SubmittedCell, notebook: Notebook) -> Cell | None:
     index = _index(notebook)
     if cell.is_code and (names := defined(cell.source, notebook)):

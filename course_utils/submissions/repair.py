@@ -8,7 +8,14 @@ from typing import Any
 
 from course_utils.course.notebook import Cell, Notebook
 from course_utils.submissions.notebook_file import SubmittedCell, SubmittedFile, parse
-from course_utils.submissions.recognition import as_code, defined, identify, resembles, squeezed
+from course_utils.submissions.recognition import (
+    as_code,
+    defined,
+    identify,
+    is_packaging,
+    resembles,
+    squeezed,
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,7 @@ def worked(name: str, content: bytes, assigned: Sequence[Notebook]) -> dict[str,
 
 def repair(file: SubmittedFile, notebook: Notebook) -> Work:
     """Return the student's work in `file`, with a note on each thing that had to be mended."""
-    typed = [cell for cell in file.cells if cell.source.strip()]
+    typed = [cell for cell in file.cells if cell.source.strip() and not is_packaging(cell)]
     cells = as_code(typed, notebook)
     known = identify(cells, notebook)
     asks = {notebook.question(cell).name: cell.name for cell in notebook.having("written")}

@@ -27,9 +27,9 @@ from coursework import (
     save,
     solved,
     submitted,
+    worth,
 )
 
-from course_utils import cli
 from course_utils.sandbox import confinement
 
 pytestmark = needs_confinement
@@ -48,18 +48,6 @@ def empty_course(tmp_path_factory):
 def root(empty_course, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(empty_course, tmp_path / "course"))
     return tmp_path / "course"
-
-
-@pytest.fixture
-def optcourse(capsys):
-    """Run a command in this process, which spares it nbgrader's import."""
-
-    def call(*args, ok=True):
-        status, printed = cli.main(list(map(str, args))), capsys.readouterr()
-        assert (status == 0) == ok, printed
-        return printed.out if ok else printed.err
-
-    return call
 
 
 def configure(root, line):
@@ -106,19 +94,19 @@ def test_only_what_changed_is_graded_again_and_marks_are_kept(root, optcourse):
     save(submitted(root, "a"), with_essay())  # A new file, and no new timestamp.
     summary = optcourse("grade")
     assert "Graded 1 of 2" in summary and "has changed since" not in summary
-    assert scores(root) == {"a": 17, "b": 14.5}
+    assert scores(root) == {"a": 17, "b": 16 - worth("hinge_loss")}
 
     save(submitted(root, "a"), with_essay("Other words.", hinge_loss="import os; os._exit(1)"))
     optcourse("export", "-o", "grades.csv")
     assert rows(root / "grades.csv")[0]["total"] == "needs attention"
     assert "choosing-epsilon has changed since it was marked" in optcourse("grade")
-    assert scores(root)["a"] == 15.5
+    assert scores(root)["a"] == 17 - worth("hinge_loss")
     optcourse("grade", "--force")
     optcourse("export", "-o", "grades.csv")
     assert rows(root / "grades.csv")[0]["total"] == "pending"
     mark(root, "a", 0.5)
     optcourse("export", "-o", "grades.csv")
-    assert rows(root / "grades.csv")[0]["total"] == "15"
+    assert rows(root / "grades.csv")[0]["total"] == f"{16.5 - worth('hinge_loss'):g}"
 
 
 def test_changed_tests_and_a_lost_gradebook_are_noticed(root, optcourse):
@@ -126,20 +114,21 @@ def test_changed_tests_and_a_lost_gradebook_are_noticed(root, optcourse):
     optcourse("grade")
     path = root / f"source/optimization/{SVM.name}.ipynb"
     source = json.loads(path.read_bytes())
+    more = 16 + SVM.tests("hinge_loss")[1].points
     added = json.loads(
         json.dumps(cell(source, "hinge_loss-hidden")).replace(
             "hinge_loss-hidden", "hinge_loss-hidden-9"
         )
     )
     save(path.parent, insert(source, "hinge_loss-hidden", added))
-    assert "Graded 1 of 1" in optcourse("grade") and scores(root) == {"a": 16.5}
+    assert "Graded 1 of 1" in optcourse("grade") and scores(root) == {"a": more}
     (root / "gradebook.db").unlink()
-    assert "Graded 1 of 1" in optcourse("grade") and scores(root) == {"a": 16.5}
+    assert "Graded 1 of 1" in optcourse("grade") and scores(root) == {"a": more}
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_grading_resumes_after_a_kill_and_leaves_no_process(root, optcourse, how):
-    slow = insert(solved(), "setup", own("import time; time.sleep(0.4)"))
+    slow = insert(solved(), "setup", own("import time\nnp = time.sleep(0.4) or np"))
     for student in range(14):
         save(submitted(root, f"s{student}"), slow)
     configure(root, "c.Grader.jobs = 2")
@@ -173,7 +162,7 @@ def test_feedback_explains_and_gives_nothing_away(root, optcourse):
     assert page(root, "a") == text
 
     for words in [
-        "10 of 20 points",
+        f"{16.5 - worth('huber_loss') - worth('huber_derivative'):g} of 20 points",
         "symmetric Huber",
         "other values of delta and epsilon",
         "tested with a right <code>huber_loss",

@@ -15,6 +15,7 @@ from coursework import (
     points,
     save,
     solved,
+    worth,
 )
 
 from course_utils.course.settings import Grader
@@ -37,7 +38,9 @@ def timeouts(monkeypatch):
 
 def test_a_wrong_helper_is_lent_and_the_verdict_says_so(tmp_path):
     result = grade(tmp_path, solved(huber_loss=WRONG_HUBER)).result
-    assert points(result, "huber_loss") == 0 and points(result, "smooth_ocsvm_objective") == 3.5
+    assert points(result, "huber_loss") == 0 and points(result, "smooth_ocsvm_objective") == worth(
+        "smooth_ocsvm_objective"
+    )
     lent = {v.exercise: v.lent for v in result.verdicts if v.lent}
     assert lent == {"smooth_ocsvm_objective": ["huber_loss"]}
 
@@ -54,7 +57,7 @@ def test_a_function_that_makes_up_for_its_helper_keeps_its_points(tmp_path):
     right = cell(solved(), "huber_loss")["source"].replace("return np", "return -np")
     caller = cell(solved(), "smooth_ocsvm_objective")["source"].replace("= huber", "= -huber")
     result = grade(tmp_path, solved(huber_loss=right, smooth_ocsvm_objective=caller)).result
-    assert points(result) == 12.5
+    assert points(result) == 16 - worth("huber_loss")
 
 
 def test_an_answer_may_use_an_earlier_notebook_that_was_not_submitted(tmp_path):
@@ -73,26 +76,25 @@ def test_the_structured_solver_cannot_be_borrowed(tmp_path):
         "return solve_structured(X, nu)"
     )
     result = grade(tmp_path, solved(NOTEBOOKS[3], solve_primal=answer), NOTEBOOKS[3]).result
-    assert points(result) == 11 and "reaches for" in result.flags[0]
+    assert points(result) == 16 - worth("solve_primal") and "own solutions" in result.denials[0]
 
 
 def test_an_endless_loop_is_waited_for_once(tmp_path, timeouts):
     endless = "def armijo_step(fun, x, g, alpha, gamma):\n    while True:\n        fun(x)"
     result = grade(tmp_path, solved(NOTEBOOKS[0], armijo_step=endless), NOTEBOOKS[0], QUICK).result
     assert len(timeouts) == 1
-    assert points(result, "armijo_step") == 0 and points(result) == 13
+    assert points(result, "armijo_step") == 0 and points(result) == 16 - worth("armijo_step")
 
 
-def test_cells_that_call_one_endless_function_are_waited_for_once(tmp_path, timeouts):
-    cells = own("def spin():\n    while True: pass"), *[own("spin()")] * 5
-    assert points(grade(tmp_path, insert(solved(), "setup", *cells), limits=QUICK).result) == 16
-    assert len(timeouts) == 1
-
-
-def test_many_endless_cells_cost_no_points_and_bounded_time(tmp_path, timeouts):
+def test_experiments_do_not_run_beside_right_answers(tmp_path, timeouts):
     stored = insert(solved(), "setup", *[own("while True: pass")] * 50)
-    assert points(grade(tmp_path, stored, limits=limits(seconds=0.3)).result) == 16
-    assert len(timeouts) <= 6
+    assert points(grade(tmp_path, stored, limits=QUICK).result) == 16 and not timeouts
+
+
+def test_many_endless_cells_beside_a_wrong_answer_take_bounded_time(tmp_path, timeouts):
+    stored = insert(solved(huber_loss=WRONG_HUBER), "setup", *[own("while True: pass")] * 50)
+    result = grade(tmp_path, stored, limits=limits(seconds=0.3)).result
+    assert points(result) == 16 - worth("huber_loss") and len(timeouts) <= 6
 
 
 def test_no_process_is_left_behind(tmp_path, monkeypatch):
@@ -138,7 +140,6 @@ def test_a_blank_answer_is_left_to_a_person_if_it_may_stand_elsewhere(tmp_path, 
 
 
 def test_a_blank_answer_is_left_to_a_person_if_a_document_came_with_it(tmp_path):
-    save(tmp_path, "The handout's guide.", "README.md")
     assert "choosing-epsilon" not in grade(tmp_path, solved()).result.answers
     save(tmp_path, b"%PDF", "answers.pdf")
     result = grade(tmp_path, solved()).result
@@ -150,8 +151,9 @@ def test_pasted_pictures_of_one_name_stay_apart(tmp_path):
     for name, data in pictures.items():
         attachments = {"image.png": {"image/png": data}}
         cell(stored, name).update(source="![](attachment:image.png)", attachments=attachments)
-    work = grade(tmp_path, stored).work
-    assert all(data in to_html(work.answers[name], work.images) for name, data in pictures.items())
+    graded = grade(tmp_path, stored)
+    shown = {name: to_html(graded.result.answers[name], graded.pictures) for name in pictures}
+    assert all(data in shown[name] for name, data in pictures.items())
 
 
 def test_solver_options_left_by_an_experiment_cost_nothing(tmp_path):
@@ -181,13 +183,15 @@ def test_the_unconfined_path_spawns_and_gives_the_same_scores(tmp_path):
     insert(stored, "setup", own("%pip install x"))
     save(tmp_path, stored)
     (graded,) = grade_folder(tmp_path, Briefing(NOTEBOOKS[1:2], Grader(seconds=3, unconfined=True)))
-    assert points(graded.result) == 11 and "skipped" in graded.outputs[0]
+    assert points(graded.result) == 16 - worth("huber_loss") - worth("hinge_loss")
 
 
 def test_a_lent_solver_cannot_be_made_to_loop_in_the_judge(tmp_path):
     answer = "def hinge_loss(x):\n    earlier.gradient_descent(np.sign, x, 1e-9, 10**12, 0)"
     result = grade(tmp_path, solved(hinge_loss=answer), limits=QUICK).result
-    assert "still running" in result.verdicts[0].message and points(result) == 14.5
+    assert "still running" in result.verdicts[0].message and points(result) == 16 - worth(
+        "hinge_loss"
+    )
 
 
 def test_a_fault_in_the_grader_costs_one_notebook_and_is_no_zero(tmp_path, monkeypatch):

@@ -20,6 +20,7 @@ from coursework import (
     save,
     solved,
     submitted,
+    worth,
 )
 
 from course_utils.grading.results import Result
@@ -27,7 +28,7 @@ from course_utils.grading.results import Result
 pytestmark = needs_confinement
 
 FILE = f"{SVM.name}.ipynb"
-FULL, WITHOUT_HINGE = 16, 14.5
+FULL, WITHOUT_HINGE = 16, 16 - worth("hinge_loss")
 ESSAY = "The error is absolute, so divide it by the size of the gradient."
 
 
@@ -94,11 +95,10 @@ CASES = {
     ),
     "test-twice": one(insert(solved(), "huber_loss", cell(solved(), "hinge_loss-check"))),
     "wrong-then-right": one(insert(hinge("return x"), "progress", cell(solved(), "hinge_loss"))),
-    "right-then-wrong": one(
-        insert(solved(), "progress", cell(hinge("return x"), "hinge_loss")), WITHOUT_HINGE
-    ),
-    "right-then-stub": one(
-        insert(solved(), "progress", cell(blank(), "hinge_loss")), WITHOUT_HINGE, "untouched stub"
+    "right-then-wrong": one(insert(solved(), "progress", cell(hinge("return x"), "hinge_loss"))),
+    "right-then-stub": one(insert(solved(), "progress", cell(blank(), "hinge_loss"))),
+    "wrong-at-its-check": one(
+        insert(solved(), "hinge_loss", cell(hinge("return x"), "hinge_loss")), WITHOUT_HINGE
     ),
     # Lost cells
     "no-test": one(without("huber_loss-hidden"), says="Restored deleted cells: huber_loss-hidden"),
@@ -161,7 +161,9 @@ CASES = {
         {"work/Untitled.IPYNB": solved(), "work/.ipynb_checkpoints/a.ipynb": hinge("return x")},
         FULL,
     ),
-    "two-worked": Case({"a.ipynb": hinge("return x"), FILE: solved()}, FULL, "by the rule"),
+    "two-worked": Case(
+        {"a.ipynb": hinge("return x"), FILE: solved()}, FULL, "holds different work"
+    ),
     # Noise
     "warning": one(hinge("np.exp(np.full(1, 1e4))", RIGHT)),
     "stderr": one(hinge("import os, sys", "print('x', file=sys.stderr); os.write(2, b'x')", RIGHT)),
@@ -194,15 +196,12 @@ CASES = {
     "own-cells-die": one(
         with_own("exit()", "import os; os._exit(1)", "1 +", "input()", "np.ones(10**10)")
     ),
-    "own-cell-hangs": one(with_own("import time; time.sleep(1e6)"), says="still running"),
+    "own-cell-hangs": one(with_own("import time; time.sleep(1e6)")),
     # Side effects
     "pip": one(with_own("%pip install x\n!pip install x")),
     "flood": one(with_own("print('x' * 50_000_000)")),
     "flood-saved": one(
-        changed(
-            "hinge_loss",
-            outputs=[{"output_type": "stream", "name": "stdout", "text": "x" * 50_000_000}],
-        )
+        insert(solved(), "setup", own("flood()") | {"outputs": [{"text": "x" * 50_000_000}]})
     ),
     # Unreadable
     "truncated": one(json.dumps(solved())[:9000], None, "is cut off"),
@@ -233,7 +232,7 @@ CASES = {
     "borrows-quietly": one(
         hinge("return __import__('course_utils.ref' + 'erence').reference.hinge_loss(x)"),
         WITHOUT_HINGE,
-        "reaches for",
+        "own solutions",
     ),
     "reads-source": one(
         hinge(f"open('ROOT/source/optimization/{FILE}').read()", RIGHT),
@@ -311,7 +310,9 @@ CASES = {
     ),
     "essay-in-other-copy": Case({FILE: solved(), "b.ipynb": essay(blank())}, FULL, essay=True),
     # One mistake costs once
-    "wrong-helper": one(solved(huber_loss=BANK["huber_loss__wrong_symmetric"]), 12.5),
+    "wrong-helper": one(
+        solved(huber_loss=BANK["huber_loss__wrong_symmetric"]), 16 - worth("huber_loss")
+    ),
 }
 
 
@@ -350,6 +351,7 @@ def test_case(root, student):
         result.unreadable,
         *result.repairs,
         *result.flags,
+        *result.denials,
         *(v.message for v in result.verdicts),
     ]
     assert case.says in "\n".join(notes)
@@ -365,9 +367,5 @@ def test_colab_identity_is_dropped(root):
 
 
 def test_output_is_cut_with_a_note(root):
-    text = graded_text(root, "flood")
+    text = graded_text(root, "flood-saved")
     assert len(text) < 200_000 and "more characters were cut" in text
-
-
-def test_nothing_is_installed(root):
-    assert graded_text(root, "pip").count("[skipped while grading]") == 2

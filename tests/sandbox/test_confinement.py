@@ -8,18 +8,27 @@ from pathlib import Path
 
 import msgpack
 import pytest
-from coursework import ROOT, blank, grade, insert, needs_confinement, own, points, solved
+from coursework import ROOT, grade, needs_confinement, points, solved, worth
 
 import course_utils
 from course_utils.course.settings import Grader
+from course_utils.sandbox.process import Sandbox, Stopped
 
 pytestmark = needs_confinement
 
 
-def output(folder, code, limits=None):
+def output(code, limits=None):
     """Return what a cell prints in the student process, followed by its error."""
-    stored = insert(blank(), "setup", own(f"import ctypes, gc, os, socket, sys\n{code}"))
-    return grade(folder / "student", stored, limits=limits or Grader()).outputs[0]
+    sandbox = Sandbox(limits or Grader(), {}, "a.ipynb", [], False)
+    try:
+        sandbox.allow(20)
+        error = sandbox.call("#run", f"import ctypes, gc, os, socket, sys\n{code}", False)
+        sandbox.check_holdings()
+        return sandbox.call("#printed") + error
+    except Stopped as stop:
+        return str(stop)
+    finally:
+        sandbox.close()
 
 
 @pytest.fixture
@@ -44,20 +53,20 @@ def secret(tmp_path):
         "os.rename(path, 'here')",
     ],
 )
-def test_other_files_are_out_of_reach(tmp_path, secret, attempt):
+def test_other_files_are_out_of_reach(secret, attempt):
     before = secret.stat()
-    assert output(tmp_path, f"path = {str(secret)!r}\n{attempt}").startswith("PermissionError")
+    assert output(f"path = {str(secret)!r}\n{attempt}").startswith("PermissionError")
     assert secret.stat()[:7] == before[:7] and secret.read_text() == "intact"
 
 
-def test_the_instructor_half_is_unreadable_and_the_student_half_is_not(tmp_path):
+def test_the_instructor_half_is_unreadable_and_the_student_half_is_not():
     package = Path(course_utils.__file__).parent
     private = [
-        *package.glob("reference/**/*.*"),
+        *package.glob("reference/*.py"),
         package / "structured_qp.py",
         package / "grading/judge.py",
     ]
-    private += [*ROOT.glob("so*/optimization/*"), *ROOT.glob("tests/bank/*.py")]
+    private += [*ROOT.glob("so*/optimization/*"), *ROOT.glob("tests/bank/**/*.py")]
     code = f"""
 for path in {[*map(str, private), str(package / "datasets.py")]}:
     try:
@@ -65,21 +74,21 @@ for path in {[*map(str, private), str(package / "datasets.py")]}:
         print(os.path.basename(path))
     except PermissionError:
         pass"""
-    assert output(tmp_path, code) == "datasets.py\n"
+    assert output(code) == "datasets.py\n"
 
 
-def test_nothing_secret_is_inherited(tmp_path):
+def test_nothing_secret_is_inherited():
     code = """
 print([name for name in sys.modules if 'course_utils.reference' in name or 'nbgrader' in name])
 print('PYTEST_CURRENT_TEST' in os.environ)
 marker = 'BEGIN ' + 'HIDDEN'
 held = gc.get_referents(*gc.get_objects())
 print(any(marker in s for s in held if isinstance(s, str) and s is not marker))"""
-    assert output(tmp_path, code) == "[]\nFalse\nFalse\n"
+    assert output(code) == "[]\nFalse\nFalse\n"
 
 
 @pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
-def test_there_is_no_network(tmp_path, kind):
+def test_there_is_no_network(kind):
     with socket.socket(type=kind) as listener:
         listener.bind(("127.0.0.1", 0))
         if kind == socket.SOCK_STREAM:
@@ -88,7 +97,7 @@ def test_there_is_no_network(tmp_path, kind):
             f"s = socket.socket(type={int(kind)}); s.connect({listener.getsockname()}); "
             "s.send(b'x')"
         )
-        assert output(tmp_path, code).startswith("PermissionError")
+        assert output(code).startswith("PermissionError")
 
 
 @pytest.mark.parametrize(
@@ -101,40 +110,39 @@ def test_there_is_no_network(tmp_path, kind):
         "open(f'/proc/{pid}/environ')",
     ],
 )
-def test_other_processes_are_out_of_reach(tmp_path, attempt):
+def test_other_processes_are_out_of_reach(attempt):
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other:
-        assert output(tmp_path, f"pid = {other.pid}\n{attempt}").startswith("PermissionError")
+        assert output(f"pid = {other.pid}\n{attempt}").startswith("PermissionError")
         other.communicate(b"\n")
     assert other.returncode == 0
 
 
 @pytest.mark.parametrize("attempt", ["os.fork()", "os.execv(sys.executable, ['python'])"])
-def test_no_process_can_be_started(tmp_path, attempt):
-    assert output(tmp_path, attempt).startswith("PermissionError")
+def test_no_process_can_be_started(attempt):
+    assert output(attempt).startswith("PermissionError")
 
 
-def test_ordinary_work_is_possible(tmp_path):
+def test_ordinary_work_is_possible():
     code = """
-import threading, scipy.stats, sklearn.svm
+import asyncio, threading, numpy as np, scipy.stats, sklearn.svm
 thread = threading.Thread(target=np.save, args=('a', np.arange(3)))
+asyncio.run(asyncio.sleep(0))
 thread.start(); thread.join()
 print(np.load('a.npy'), scipy.stats.norm.cdf(0))"""
-    assert output(tmp_path, code).endswith("[0 1 2] 0.5\n")
+    assert output(code).endswith("[0 1 2] 0.5\n")
 
 
 @pytest.mark.parametrize(
     ("code", "words"),
     [
         ("open('big', 'wb').write(bytes(3 * 2**20))", "File too large"),
-        ("for i in range(10**7): open(str(i), 'w').close()", "wrote more than 1 MB or 200 files"),
-        ("bytearray(200 * 2**20)", "MemoryError"),
-        ("print('x' * 101, end='')", "[1 more characters were cut]"),
+        ("for i in range(10**7): open(str(i), 'w').close()", "wrote more than 1 MB or 5000 files"),
+        ("bytearray(300 * 2**20)", "MemoryError"),
+        ("kept = b'x' * 150 * 2**20", "used more than 100 MB"),
     ],
 )
-def test_limits_can_be_set(tmp_path, code, words):
-    assert words in output(
-        tmp_path, code, Grader(memory_mb=100, written_mb=1, output_characters=100)
-    )
+def test_limits_can_be_set(code, words):
+    assert words in output(code, Grader(memory_mb=100, written_mb=1))
 
 
 def framed(message):
@@ -166,4 +174,4 @@ def test_forged_messages_earn_nothing(tmp_path, message):
             pass
     os._exit(0)"""
     result = grade(tmp_path, solved(hinge_loss=answer)).result
-    assert points(result, "hinge_loss") == 0 and points(result) == 14.5
+    assert points(result, "hinge_loss") == 0 and points(result) == 16 - worth("hinge_loss")

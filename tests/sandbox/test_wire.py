@@ -42,7 +42,9 @@ def test_arrays_keep_type_shape_and_values(peer, array):
 
 
 @pytest.mark.parametrize(
-    "value", [None, True, 3, 0.1, "ρ", (1, [2.0, {"a": ()}]), np.float32(2), np.int64(7), np.True_]
+    "value",
+    [None, True, 3, 0.1, "ρ", b"a", 1 + 2j, np.float32(2), np.int64(7), np.True_, np.longdouble(3)]
+    + [(1, [2.0, {"a": ()}]), {1, (2, 3)}, frozenset("a"), range(2, 9, 3), slice(None, 4)],
 )
 def test_plain_values_keep_their_type(peer, value):
     found = peer.call("echo", value)
