@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 HEIGHT = 300
 KEY_WIDTH, KEY_HEIGHT = 30, 22
 # Room for the labels. Automatic layout would double the time to the first frame.
-_LEFT, _RIGHT, _BOTTOM, _TOP = 62, 14, 46, 26
+_LEFT, _RIGHT, _BOTTOM, _TOP = 62, 18, 46, 26
 
 
 def panel_width(scene: Scene) -> int:

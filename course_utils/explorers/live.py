@@ -102,8 +102,8 @@ class Explorer:
         box.observe(partial(self._typed, len(self.sliders)), "value")
         self.sliders.append(handle)
         self.boxes.append(box)
-        room = {"max_width": "260px"} if len(slider.values) < 4 else {}
-        return widgets.Box([handle, box], layout=room).add_class("explorer-control")
+        control = widgets.Box([handle, box]).add_class("explorer-control")
+        return control.add_class("explorer-short") if len(slider.values) < 4 else control
 
     def _typed(self, axis: int, change: Any) -> None:
         """Move to the value nearest to what was typed. The box then says where the slider is."""

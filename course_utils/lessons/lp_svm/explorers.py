@@ -61,7 +61,7 @@ def _touching(p: float) -> np.ndarray:
 
 def _ball(axes: Axes) -> Update:
     look.label(axes, "w₁", "w₂")
-    axes.set(title="the unit ball", xlim=(-1.25, 1.75), ylim=(-1.3, 1.75))
+    axes.set(title="the unit ball", xlim=(-1.22, 1.72), ylim=(-1.3, 1.75))
     axes.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     arrow = {"arrowstyle": "->", "color": look.INK, "shrinkA": 0}
     axes.annotate("", tuple(0.27 * _MEAN), (0, 0), arrowprops=arrow)

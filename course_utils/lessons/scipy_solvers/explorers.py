@@ -43,7 +43,8 @@ _NU, _BUDGET = 0.2, 200
 # The gap that counts as the finish, and the gap at which a curve ends.
 _FINISH, _FLOOR = 1e-3, 1e-6
 _LANES = "gradient descent", "backtracking", "with doubling", "L-BFGS-B", "Newton"
-_SOLVERS = dict(zip(_LANES, look.SERIES, strict=False))
+# The fifth series is amber, which is too dim on a dark page.
+_SOLVERS = dict(zip(_LANES, (*look.SERIES[:4], look.SERIES[5]), strict=True))
 
 
 def _doubling(answers: Answers, fun: Callable, grad: Callable, x: np.ndarray) -> None:
