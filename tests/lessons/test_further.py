@@ -55,6 +55,28 @@ def test_solved_edition_needs_no_other_notebook_and_shows_no_error(notebook):
     assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"]
 
 
+@pytest.mark.parametrize(
+    ("number", "cell", "shown", "text", "said"),
+    [
+        (6, "ignore-the-kinks", "CONVERGENCE.*exact zeros: 0", "prox", "without a single zero"),
+        (6, "plain-run", "2000 steps.*exact zeros: 6", "momentum", "there are six"),
+        (6, "race-run", "step 687.*step 323", "ripples-question", "needs 687, and 323"),
+        (6, "split-run", r" 6 +0 +0 +-0.2[45]", "certificate", "about $-0.25$"),
+        (7, "order-run", "sorted.*98.9%", "order-question", "flags almost everything"),
+        (7, "floor-run", "0.75 +0.0024 +0.009", "floor-question", "about four times"),
+        (7, "race-run", r"1.\de-04 averaged.* 2\d passes", "schedule", "gap of $10^{-4}$"),
+        (8, "saddle-run", "steps: 0", "critical_levels-task", "without a step"),
+        (8, "stairs-run", "step 814.*step 361", "escape", "814 - 361"),
+        (8, "detector-run", "mean +0.947 +0.986 +0.986", "rebuilt", "from 0.947 to 0.986"),
+    ],
+)
+def test_the_prose_reports_what_the_cell_shows(number, cell, shown, text, said):
+    path = ROOT / f"solutions/further/{NOTEBOOKS[number - 6].name}.ipynb"
+    cells = {each.id: each for each in nbformat.read(path, 4).cells}
+    assert re.search(shown, "".join(o.get("text", "") for o in cells[cell].outputs), re.S)
+    assert said in cells[text].source
+
+
 # Notebook 6.
 
 FEW = datasets.fading_mean()

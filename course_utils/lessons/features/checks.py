@@ -54,7 +54,7 @@ def _starts_finite(f: Function) -> str | None:
     if not np.isfinite(f(_CONSTANT, _START, 0.25, 1)).all():
         return (
             "the first step gives NaN or inf, for an ordinary gradient. Is a correction zero "
-            "because k starts at 0, or is the root taken of something negative?"
+            "because the count starts at 0, or is the root taken of something negative?"
         )
     return None
 
@@ -169,14 +169,14 @@ EXERCISES = [
                 "for a constant gradient and beta1 = 0.75, the step",
                 _moves(_CONSTANT, 3, 0.75, 0.0),
                 "A true average of equal gradients is that gradient. What do the weights in m add "
-                "up to in step k = 1, 2, …? And does m go on uncorrected?",
+                "up to in step t = 1, 2, …? And does m go on uncorrected?",
                 atol=1e-6,
             ),
             Probe(
                 "for a constant gradient and beta2 = 0.75, the step",
                 _moves(_CONSTANT, 3, 0.0, 0.75),
                 "A true average of equal squares is that square. What do the weights in v add "
-                "up to in step k = 1, 2, …? And does v go on uncorrected?",
+                "up to in step t = 1, 2, …? And does v go on uncorrected?",
                 atol=1e-6,
             ),
             Probe(

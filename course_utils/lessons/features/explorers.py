@@ -69,7 +69,7 @@ def _slope(axes: Axes) -> Update:
 
 staircase = Scene(
     functions=["reconstruction_scores", "backprop"],
-    sliders=[Slider("initial size σ", (1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1), 0.1)],
+    sliders=[Slider("initial size σ", (1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1), 1e-2)],
     parts={"training": _training},
     panels=[
         Panel(_loss, "The loss against the step. From a tiny start it falls down three stairs."),
@@ -96,7 +96,7 @@ def _path(answers: Answers, degrees: float, kappa: float) -> np.ndarray:
 
 
 def _valley(axes: Axes) -> Update:
-    axes.set(title="Adam's path", xlabel="x₁", ylabel="x₂", xlim=(-4.6, 1.9), ylim=(-3.5, 1.3))
+    axes.set(title="Adam's path", xlabel="x₁", ylabel="x₂", xlim=(-4.8, 2.1), ylim=(-3.5, 1.3))
     contours = drawing.line(axes, color=look.FAINT, linewidth=1, label="contours of f")
     star = drawing.line(axes, color=look.RED, marker="*", markersize=11, ls="", zorder=5)
     star.set(data=([0], [0]), label="minimum")
@@ -113,7 +113,7 @@ def _valley(axes: Axes) -> Update:
 
 def _distance(axes: Axes) -> Update:
     look.label(axes, "step k", "distance from the minimum", logy=True)
-    axes.set(title="the progress", xlim=(0, _STEPS), ylim=(1e-4, 6))
+    axes.set(title="the progress", xlim=(0, 1.04 * _STEPS), ylim=(1e-4, 6))
     plain = drawing.line(axes, label="gradient descent, α = 1/L", **drawing.DASHED | {"zorder": 5})
     distances, k = drawing.Overlay(axes, "path"), np.arange(_STEPS + 1)
 

@@ -32,17 +32,16 @@ def _exact_zeros(f: Function) -> str | None:
 
 
 def _uses_prox(f: Function) -> str | None:
-    if np.array_equal(*(f(_BOWL, prox, _START, 0.25, 2) for prox in (_NO_PENALTY, _SHRINK))):
+    if np.array_equal(*(f(_BOWL, prox, _START, 0.25, 1) for prox in (_NO_PENALTY, _SHRINK))):
         return "prox has no effect on the path. Do you call the one given, and keep its result?"
     return None
 
 
 def _has_momentum(f: Function) -> str | None:
-    path = f(_BOWL, _NO_PENALTY, _START, 0.25, 4)
-    afresh = [f(_BOWL, _NO_PENALTY, x, 0.25, 1)[-1] for x in path[:-1]]
-    if np.allclose(path[1:], afresh):
+    path = f(_BOWL, _NO_PENALTY, _START, 0.25, 3)
+    if np.allclose(path[-1], f(_BOWL, _NO_PENALTY, path[-2], 0.25, 1)[-1]):
         return (
-            "every step is the one that a fresh start would take, so no momentum builds up. "
+            "the third step is the one that a fresh start would take: no momentum builds up. "
             "Is t⁺ carried on as t? Does the step start from y, and x⁺ − x use the old x?"
         )
     return None
@@ -136,8 +135,8 @@ EXERCISES = [
         _UNIT_PROX,
         _PROBLEM
         + """
->>> proximal_gradient(grad, prox, np.array([4.0, 1.5, -2.0]), 0.4, 3)
->>> proximal_gradient(grad, box, np.array([-4.0, 0.5, 3.0]), 0.3, 5)
+>>> proximal_gradient(grad, prox, np.array([4.0, 1.5, -2.0]), 0.4, 2)
+>>> proximal_gradient(grad, box, np.array([-4.0, 0.5, 3.0]), 0.3, 2)
 """,
     ),
     Exercise(
@@ -159,19 +158,19 @@ EXERCISES = [
                 "Do both the step and its gradient start from y?",
             ),
             Probe(
-                "three steps are right, but without restarts the point after eight",
-                _fista(8, False),
+                "three steps are right, but without restarts the point after six",
+                _fista(6, False),
                 "Are x, y and t all carried on, and is t left alone when restart is false?",
             ),
             Probe(
-                "right without restarts, but with them the point after eight steps",
-                _fista(8, True),
+                "right without restarts, but with them the point after six steps",
+                _fista(6, True),
                 "Test with the y that the step started from. Then set t to 1 before you compute "
                 "t⁺ and y, and keep x⁺.",
             ),
             Probe(
-                "restarts are right without a penalty, but with one the point after eight steps",
-                _fista(8, True, _SHRINK),
+                "restarts are right without a penalty, but with one the point after six steps",
+                _fista(6, True, _SHRINK),
                 "The test uses y − x⁺, which then is no multiple of the gradient.",
             ),
         ],
@@ -182,8 +181,7 @@ EXERCISES = [
         },
         _PROBLEM
         + """
->>> fista(grad, prox, np.array([4.0, 1.5, -2.0]), 0.4, 5)
->>> fista(grad, box, np.array([-4.0, 0.5, 3.0]), 0.3, 9, False)
+>>> fista(grad, box, np.array([-4.0, 0.5, 3.0]), 0.3, 4)
 >>> fista(grad, prox, np.array([4.0, 1.5, -2.0]), 0.45, 14, True)
 """,
     ),

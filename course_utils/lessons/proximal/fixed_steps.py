@@ -16,7 +16,7 @@ def layout(solve: Callable[[Function, np.ndarray, int], np.ndarray]) -> list[Rul
     start = np.array([4.0, -1.0])
 
     def rows(f: Function) -> str | None:
-        path = solve(f, start, 3)
+        path = solve(f, start, 2)
         if len(path) > 2 and not np.ptp(path[1:], axis=0).any():
             return (
                 "the rows of the path repeat one point. Does each step start from the latest "
@@ -24,10 +24,10 @@ def layout(solve: Callable[[Function, np.ndarray, int], np.ndarray]) -> list[Rul
             )
         if len(path) == 0 or not np.array_equal(path[0], start):
             return "the first row of the path is not x0. It must hold the start, before any step."
-        for steps in (3, 0):
+        for steps in (2, 0):
             if (count := len(solve(f, start, steps))) != steps + 1:
                 return f"for {steps} steps the path has {count} rows. It needs x0, and one a step."
-        if len(solve(f, 0 * start, 3)) != 4:
+        if len(solve(f, 0 * start, 2)) != 3:
             return "it stops early where the gradient is zero. This solver has no stopping rule."
         return None
 

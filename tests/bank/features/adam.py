@@ -54,7 +54,7 @@ def adam__wrong_v_uncorrected(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0
 def adam__wrong_first_correction(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999):
     """Uses the first step's correction throughout.
 
-    Told: add up to in step k
+    Told: add up to in step t
     """
     path, m, v = [x0], 0, 0
     for _ in range(1, max_iter + 1):
@@ -82,7 +82,7 @@ def adam__wrong_feeds_back(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.99
 def adam__wrong_from_zero(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999):
     """Counts the steps from 0.
 
-    Told: k starts at 0
+    Told: the count starts at 0
     """
     path, m, v = [x0], 0, 0
     for k in range(max_iter):

@@ -97,7 +97,7 @@ def proximal_gradient__wrong_no_start(grad, prox, x0, alpha, max_iter=1000):
 def proximal_gradient__wrong_one_short(grad, prox, x0, alpha, max_iter=1000):
     """Takes a step too few.
 
-    Told: for 3 steps the path has 3 rows
+    Told: for 2 steps the path has 2 rows
     """
     path = [x0]
     for _ in range(1, max_iter):
