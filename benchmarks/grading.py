@@ -1,6 +1,6 @@
 """Whole grading commands against stock nbgrader, and how they scale.
 
-    python benchmarks/grading.py [stock] [scale] [realistic]
+    python benchmarks/grading.py [stock] [experiments] [scale] [realistic]
 
 Stock nbgrader gets the same submissions without their experiments and explorers, so that both run
 the same cells: the setup, the answers and the tests.
@@ -18,7 +18,7 @@ import psutil
 from classes import canvas_download, hand_in
 from coursework import book, command, new_course, run, submitted
 
-STOCK_STUDENTS = 20
+STOCK_STUDENTS = 10
 
 
 def timed(root: Path, *words: str) -> tuple[float, float]:
@@ -42,10 +42,10 @@ def timed(root: Path, *words: str) -> tuple[float, float]:
     return seconds, peak / 2**20
 
 
-def course(root: Path, students: int) -> Path:
+def course(root: Path, students: int, experiments: bool = False) -> Path:
     new_course(root)
     for number in range(students):
-        hand_in(submitted(root, f"student{number:04}"), number)
+        hand_in(submitted(root, f"student{number:04}"), number, experiments=experiments)
     return root
 
 
@@ -83,7 +83,7 @@ def row(root: Path, label: str, line: str, baseline: float = 0.0) -> float:
 
 
 def main() -> None:
-    parts = sys.argv[1:] or ["stock", "scale", "realistic"]
+    parts = sys.argv[1:] or ["stock", "experiments", "scale", "realistic"]
     autograde, feedback = (
         f"nbgrader {verb} optimization" for verb in ("autograde", "generate_feedback")
     )
@@ -102,9 +102,12 @@ def main() -> None:
             verdict = "Right answers that lost points: {} students with stock, {} here.".format(
                 *short
             )
-        for students in [100, 1000] if "scale" in parts else [100]:
-            root = course(folder / str(students), students)
-            row(root, "", "optcourse grade --no-feedback", grading)
+        quick = "optcourse grade --no-feedback"
+        row(course(folder / "plain", 100), "", quick, grading)
+        if "experiments" in parts:
+            row(course(folder / "experiments", 100, True), "with experiments:", quick, grading)
+        if "scale" in parts:
+            row(course(folder / "large", 1000), "", quick, grading)
         if "realistic" in parts:
             root = new_course(folder / "realistic")
             canvas_download(root / "canvas.zip", 300)

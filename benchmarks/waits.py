@@ -1,20 +1,25 @@
-"""What a student or an author waits for. Each figure is the median of three runs, in seconds.
+"""What a student, an author or an instructor waits for, in seconds.
 
-python benchmarks/waits.py
+    python benchmarks/waits.py [STUDENTS ...]
+
+Without a number: each notebook, and the commands that need no class. With one: the commands on a
+class of that size, which hands in all eight weeks.
 """
 
 import shutil
 import statistics
+import sys
 import tempfile
 import time
-from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 
 import nbformat
-from classes import ROOT
+from classes import ROOT, canvas_download
 from coursework import run
 from nbclient import NotebookClient
+
+from course_utils.course.folder import Course
 
 RUNS = 3
 
@@ -37,37 +42,57 @@ def cell_seconds(path: Path) -> dict[str, float]:
 def notebooks(folder: Path) -> None:
     print("| Notebook | Setup cell | First explorer | Slowest check | Run All |")
     print("|---|--:|--:|--:|--:|")
-    for path in sorted(folder.glob("*.ipynb")):
+    for path in sorted(folder.glob("*/*.ipynb"), key=lambda path: path.name):
         runs = [cell_seconds(path) for _ in range(RUNS)]
         cells = {name: statistics.median(each[name] for each in runs) for name in runs[0]}
         check = max(
             seconds for name, seconds in cells.items() if name.endswith("-check") and "_" in name
         )
         total = statistics.median(sum(each.values()) for each in runs)
-        figures = cells["setup"], cells["first-look-explorer"], check, total
+        figures = (
+            cells["setup"],
+            next(v for k, v in cells.items() if k.endswith("explorer")),
+            check,
+            total,
+        )
         print(f"| {path.stem} | {' | '.join(f'{figure:.2f}' for figure in figures)} |", flush=True)
 
 
-def commands(folder: Path) -> None:
-    seconds = defaultdict(list)
-    for number in range(RUNS):
-        course = folder / f"course{number}"
-        for where, line in [
-            (folder, "--help"),
-            (folder, "score solved"),
-            (folder, f"init {course.name}"),
-            (course, "handout -o handout.zip"),
-            (course, "build"),
-        ]:
-            began = time.perf_counter()
-            run(where, "optcourse", *line.split())
-            seconds[line.split()[0]].append(time.perf_counter() - began)
+def timed(where: Path, line: str, remark: str = "") -> None:
+    began = time.perf_counter()
+    run(where, "optcourse", *line.split())
+    print(f"| `{line}` {remark} | {time.perf_counter() - began:.1f} |", flush=True)
+
+
+def alone(folder: Path) -> None:
+    notebooks(shutil.copytree(ROOT / "solutions", folder / "solved"))
     print("\n| Command | Seconds |\n|---|--:|")
-    for name, times in seconds.items():
-        print(f"| `optcourse {name}` | {statistics.median(times):.2f} |")
+    for line in ["--help", "score solved/optimization", "init course --weekly"]:
+        timed(folder, line)
+    for line in ["build", "build", "handout --assignment week1 -o week1.zip", "upgrade"]:
+        timed(folder / "course", line)
+
+
+def semester(folder: Path, students: int) -> None:
+    run(folder, "optcourse", "init", root := folder / f"class{students}", "--weekly")
+    print(f"\n| Command, {students} students | Seconds |\n|---|--:|")
+    *earlier, last = Course.open(root).assignments
+    for week in [*earlier, last]:
+        canvas_download(root / f"{week.name}.zip", students, week.notebooks, realistic=False)
+    for week in earlier:
+        run(root, "optcourse", "import", f"{week.name}.zip")
+    timed(root, "grade --no-feedback", "for seven weeks")
+    timed(root, f"import {last.name}.zip")
+    timed(root, f"grade --assignment {last.name}", "with feedback")
+    timed(root, "grade --no-feedback", "with nothing new in eight weeks")
+    timed(root, "export -o semester.csv", "for eight weeks")
+    for line in ["grade", "export -o week.csv", "feedback -o feedback.zip", "report", "copies"]:
+        timed(root, f"{line} --assignment {last.name}")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        notebooks(shutil.copytree(ROOT / "solutions/optimization", Path(temporary, "solved")))
-        commands(Path(temporary))
+        for size in sys.argv[1:]:
+            semester(Path(temporary), int(size))
+        if not sys.argv[1:]:
+            alone(Path(temporary))

@@ -49,7 +49,7 @@ class _Tally:
             lines.append(f"Written answers waiting for `optcourse mark`: {self.pending}.")
         return [
             *lines,
-            *listing("Points that changed", sorted(self.changes), True),
+            *listing("Totals that changed", sorted(self.changes), True),
             *listing("Graded, but worth a look", sorted(self.notes), True),
             *listing("Needs attention, and has no total until then", sorted(self.attention), True),
         ]

@@ -107,19 +107,23 @@ class Student(Peer):
         try:
             return function(*args, **kwargs)
         finally:
-            with self._own_turn():
-                self._turn = outer
+            last = self._take_turn()
+            self._turn = outer
+            last.release()
 
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
-        with self._own_turn():
+        turn = self._take_turn()
+        try:
             return super().call(name, *args, **kwargs)
+        finally:
+            turn.release()
 
-    def _own_turn(self) -> contextlib.ExitStack:
+    def _take_turn(self) -> "threading.Lock":
         while True:
-            with contextlib.ExitStack() as held:
-                held.enter_context(turn := self._turn)
-                if turn is self._turn:
-                    return held.pop_all()
+            (turn := self._turn).acquire()
+            if turn is self._turn:  # Else a call began or ended meanwhile.
+                return turn
+            turn.release()
 
     def prepare(
         self,
