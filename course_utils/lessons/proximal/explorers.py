@@ -18,6 +18,7 @@ from course_utils.explorers import (
     drawing,
     evenly,
 )
+from course_utils.lessons.descent import explorers as descent
 from course_utils.lessons.proximal import problem
 from course_utils.plots import look
 
@@ -104,24 +105,6 @@ def _heights(path: np.ndarray, kappa: float) -> tuple[np.ndarray, np.ndarray]:
     return np.arange(len(path)), (path**2 @ _curvatures(kappa) / 2).clip(1e-14)
 
 
-def _bowl(axes: Axes) -> Update:
-    axes.set(title="the path", xlabel="x₁", ylabel="x₂")
-    axes.set(xlim=(-3.3, 1), ylim=(-2.19, 2.19), yticks=range(-2, 3))
-    contours = drawing.line(axes, color=look.FAINT, linewidth=1, label="contours of f")
-    star = drawing.line(axes, color=look.RED, marker="*", markersize=11, ls="", zorder=5)
-    star.set(data=([0], [0]), label="minimum")
-    path = drawing.Overlay(axes, "path", marker="o")
-    path.expected.set(linewidth=3.5, markersize=6.5)
-    turn = np.linspace(0, 2 * np.pi, 121)
-
-    def update(both: Comparison, method: str, kappa: float) -> None:
-        ellipse = np.array([np.sqrt(kappa) * np.cos(turn), np.sin(turn)])
-        contours.set_data(drawing.strokes(*(r * ellipse for r in (0.15, 0.5, 1, 1.5, 2, 2.5))))
-        path.show(both, lambda path: path[:150].T)
-
-    return update
-
-
 def _along_the_valley(axes: Axes) -> Update:
     look.label(axes, "step k", "x₁")
     axes.set(title="along the valley", xlim=(0, 150), ylim=(-3.1, 0.7))
@@ -158,7 +141,7 @@ momentum = Scene(
     parts={"path": _path},
     givens={"plain": lambda answers, method, kappa: _path(answers, _PLAIN, kappa)},
     panels=[
-        Panel(_bowl, "The first 150 points of the path, over the contours of a quadratic bowl."),
+        Panel(descent.step_size.panels[0].draw, "The path over the contours of notebook 1's bowl."),
         Panel(_along_the_valley, "The position along the valley. Momentum carries it past zero."),
         Panel(_progress, "The height of f after each step, beside that without momentum."),
     ],
