@@ -101,8 +101,8 @@ def _attempt(claims: list[Claim]) -> Attempt:
     return Attempt(last.who, items, last.rank, last.time)
 
 
-def _holds(items: list[Item], notebooks: Sequence[Notebook]) -> list[tuple[str, bool]]:
-    """Return the course's notebooks among the items, and whether each copy is worked."""
+def _holds(items: list[Item], notebooks: Sequence[Notebook]) -> list[tuple[str, int]]:
+    """Return the course's notebooks among the items, and the answers in each copy."""
     files = (File(path, data, "") for path, data in unpack(items)[0])
     return [pair for file in files for pair in file.holds(notebooks).items()]
 
@@ -154,7 +154,7 @@ def _is_one_students(items: list[Item], course: Course, known: Collection[str]) 
         return all("/" not in item.path for item in items)  # As in aaa/homework.zip.
     notebooks, seen = notebooks_of(course), set[str]()
     for work in folders.values():
-        done = {name for name, is_worked in _holds(work, notebooks) if is_worked}
+        done = {name for name, answers in _holds(work, notebooks) if answers}
         if done & seen or any(is_zip(item.path) for item in work):
             return False
         seen |= done

@@ -4,17 +4,23 @@ The latest attempt counts, notebook by notebook and file by file, but an untouch
 notebook never replaces a worked one. Copies within one attempt are all left to the grader.
 """
 
-import json
 import re
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import count
+from operator import or_
 from pathlib import PurePosixPath
 
 from course_utils.course.notebook import Notebook
+from course_utils.course.output import counted
 from course_utils.submissions.archives import Item
 from course_utils.submissions.identity import BOOKKEEPING, Identity, Record, Upload
-from course_utils.submissions.repair import worked
+from course_utils.submissions.notebook_file import parse
+from course_utils.submissions.recognition import resembles
+from course_utils.submissions.repair import repair
 
 
 @dataclass(frozen=True)
@@ -40,10 +46,10 @@ class File:
 
     @property
     def is_damaged(self) -> bool:
-        try:
-            return "cells" not in json.loads(self.data)
-        except (ValueError, TypeError, RecursionError):
-            return True
+        with suppress(ValueError):
+            parse(self.path, self.data)
+            return False
+        return True
 
     def mentions(self, notebook: Notebook) -> bool:
         """Say quickly, and of a damaged file too, whether this may be a copy of `notebook`."""
@@ -51,13 +57,18 @@ class File:
             f"def {exercise}(".encode() in self.data for exercise in notebook.exercises
         )
 
-    def holds(self, course: Sequence[Notebook]) -> dict[str, bool]:
-        """Return the course's notebooks that this is a copy of, and whether each is worked."""
+    def holds(self, course: Sequence[Notebook]) -> dict[str, int]:
+        """Return the course's notebooks that this is a copy of, and the answers given in each."""
         if not self.is_notebook:
             return {}
-        if found := worked(self.path, self.data, course):
-            return found
-        return {each.name: False for each in course if self.mentions(each) and self.is_damaged}
+        try:
+            file = parse(self.path, self.data)
+        except ValueError:
+            return {each.name: 0 for each in course if self.mentions(each)}
+        return {
+            each.name: sum(map(bool, repair(file, each).answers.values()))
+            for each in resembles(file, course)
+        }
 
 
 @dataclass(frozen=True)
@@ -103,6 +114,7 @@ def merge(
         leads = _leading(files, holds, order, assigned) in (place, None)
         replaced = {f.data for f in old if any(holds[f].values())} - {f.data for f in files}
         doubts = _doubts(held.record, upload, arrived, files, bool(replaced))
+        doubts += _shrunk([holds[file] for file in old + arrived], [holds[file] for file in files])
         if not leads and uploads[-1] is upload and (added := [f for f in arrived if f in files]):
             mark = ", marked late," if new.record.identity.late else ""
             doubts.append(
@@ -113,7 +125,9 @@ def merge(
 
     files = _without_clashes(sorted(files, key=lambda file: -order.get(file.upload, -1)))
     has_work = any(file.is_notebook for file in files)
-    refusal = new.refusal if place == len(uploads) - 1 else held.refusal
+    refusal = held.refusal
+    if place == len(uploads) - 1 and (new.refusal or any(file.is_notebook for file in new.files)):
+        refusal = new.refusal
     if not has_work:
         refusal = (
             refusal or f"The upload holds no notebook{f', only {names(files)}' if files else ''}."
@@ -148,14 +162,14 @@ def _beside_notebooks(new: list[File], notebooks: list[File]) -> list[File]:
 
 
 def _counting(
-    files: list[File], holds: dict[File, dict[str, bool]], order: dict[str, int]
+    files: list[File], holds: dict[File, dict[str, int]], order: dict[str, int]
 ) -> list[File]:
     """Return the files that no better attempt has a version of."""
 
     def claims(file: File) -> dict[str, tuple[bool, int]]:
         # Names cannot tell: "hw-2.ipynb" may be a second upload of "hw.ipynb", or notebook 2.
-        parts = holds[file] or {f"/{file.path}": False}
-        return {part: (done, order.get(file.upload, -1)) for part, done in parts.items()}
+        parts = holds[file] or {f"/{file.path}": 0}
+        return {part: (n > 0, order.get(file.upload, -1)) for part, n in parts.items()}
 
     best: dict[str, tuple[bool, int]] = {}
     for file in files:
@@ -165,13 +179,13 @@ def _counting(
 
 def _leading(
     files: list[File],
-    holds: dict[File, dict[str, bool]],
+    holds: dict[File, dict[str, int]],
     order: dict[str, int],
     assigned: Sequence[Notebook],
 ) -> int | None:
     """Return the place of the last upload that brought work, and so decides the lateness."""
     found = [
-        (holds[file][notebook.name], order.get(file.upload, -1))
+        (holds[file][notebook.name] > 0, order.get(file.upload, -1))
         for file in files
         for notebook in assigned
         if notebook.name in holds[file]
@@ -202,6 +216,16 @@ def _doubts(
             "If they are two students, import each under a name of their own."
         )
     return doubts
+
+
+def _shrunk(before: list[dict[str, int]], kept: list[dict[str, int]]) -> list[str]:
+    """Name the notebooks whose latest copy has fewer answers, as when the wrong file is sent."""
+    most, now = (reduce(or_, map(Counter, each), Counter[str]()) for each in (before, kept))
+    return [
+        f"The latest {name} counts, with {counted(now[name], 'answer')} where an earlier one had "
+        f"{most[name]}."
+        for name in most - now
+    ]
 
 
 def _without_clashes(files: list[File]) -> list[File]:

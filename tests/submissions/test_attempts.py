@@ -1,7 +1,10 @@
 """The latest attempt counts, but an untouched notebook never replaces a worked one."""
 
+import json
+
 import pytest
-from school import School, notebook, untouched, zipped
+from coursework import SVM, blank, cell, own, solved
+from school import School, notebook, untouched, write, zipped
 
 ONE, TWO, ONE_AGAIN = notebook(1), notebook(2), notebook(1, 4)
 # Each system's folder for the student, and its name for a file of the attempt on a given day.
@@ -63,6 +66,24 @@ def test_copies_within_one_attempt_are_all_left_to_the_grader(school, kind):
 def test_a_later_document_joins_the_notebooks_and_is_noted(school, kind):
     work, doubts = hand_in(school, kind, {"01.ipynb": ONE}, {"answers.pdf": b"%PDF"})
     assert work == {"01.ipynb": ONE, "answers.pdf": b"%PDF"} and "'answers.pdf'" in doubts
+
+
+def test_a_name_typed_into_a_notebook_is_no_work_and_fewer_answers_are_noted(school):
+    source = {"cells": [each.stored for each in SVM.cells], "metadata": SVM.metadata}
+    source |= {"nbformat": 4, "nbformat_minor": 5}
+    write(school.root / "source/week1", {f"{SVM.name}.ipynb": json.dumps(source)})
+    signed, begun, first = blank(), blank(), SVM.exercises[0]
+    signed["cells"].insert(0, own("Handed in by Aa A, group two", "markdown"))
+    cell(begun, first)["source"] = cell(solved(), first)["source"]
+    full, signed, begun = ({"x.ipynb": json.dumps(n).encode()} for n in (solved(), signed, begun))
+    assert hand_in(school, "moodle", full, signed) == (full, "")
+    work, doubts = hand_in(school, "moodle", full, signed, begun)
+    assert work == begun and "with 1 answer where an earlier one had" in doubts
+
+
+def test_a_refusal_outlasts_an_upload_without_notebooks(school):
+    attempts = [{"01.ipynb": ONE}, {"hw.zip": b"cut short"}, {"answers.pdf": b"%PDF"}]
+    assert b"damaged" in hand_in(school, "canvas", *attempts)[0]["refused.txt"]
 
 
 def test_two_notebooks_of_one_name_both_count(school):
