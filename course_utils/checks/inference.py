@@ -64,16 +64,18 @@ def cause(recorded: Recorded, watched: Watched, finding: str, is_vague: bool) ->
         verb = "has" if len(ignored) == 1 else "have"
         return "argument", f"{' and '.join(ignored)} {verb} no effect on the result, but should."
 
-    # Mistakes that give the same results cannot be told apart, so all of them are named.
+    # Mistakes that give the same results cannot be told apart, so up to three are named.
     likeliest = min((mistake.likelihood for mistake in alike), default=None)
     sentences = list(dict.fromkeys(m.sentence for m in alike if m.likelihood == likeliest))
     kind, sentence = (
         ("probe", finding) if finding else next(_findings(recorded, watched, cases), ("", ""))
     )
     says_how = not is_vague if finding else kind in ("factor", "term", "corner")
-    if not 0 < len(sentences) <= (1 if says_how else 3):
+    if not 0 < len(sentences) <= (1 if says_how else 6):
         return kind, sentence
-    guess = f"every call tried, it acts like a right answer with {', or with '.join(sentences)}."
+    guess = (
+        f"every call tried, it acts like a right answer with {', or with '.join(sentences[-3:])}."
+    )
     return (kind, f"{sentence} On {guess}") if finding or says_how else ("mutation", f"on {guess}")
 
 
@@ -151,7 +153,9 @@ def _settings(
         name, value = setting.argument, setting.value
         default = recorded.signature.parameters[name].default
         is_neutral = value in (0, 1) if default is Parameter.empty else value == default
-        if not is_neutral or any(c.is_right != (c.arguments.get(name) == value) for c in part):
+        if not (is_neutral or value == 0) or any(
+            c.is_right != (c.arguments.get(name) == value) for c in part
+        ):
             continue
         rights: list[Any] = [each and examples.expected(each)[label] for each in setting.results]
         fit = [np.shape(right) == c.found.shape for right, c in zip(rights, part, strict=True)]
@@ -163,7 +167,11 @@ def _settings(
             ]
             if value == 0 and (how := _pattern(terms)):
                 yield "term", f"{where}, but the part of {label} that {name} adds {how}"
-            yield "setting", f"{where}, but at no other {name} that was tried. How does it enter?"
+            if is_neutral:
+                yield (
+                    "setting",
+                    f"{where}, but at no other {name} that was tried. How does it enter?",
+                )
 
 
 def _corners(recorded: Recorded, watched: Watched, label: str, part: list[Case]) -> Iterator[str]:

@@ -1,0 +1,169 @@
+"""From an author's notebook to a student's check, with no change to the package."""
+
+import shutil
+import textwrap
+
+import nbformat
+import numpy as np
+import pytest
+
+from course_utils import checks, lessons
+from course_utils.authoring import recording
+from course_utils.course import notebook as sources
+from course_utils.course.errors import CourseError
+
+RIDGE = '''
+def ridge(w, X, y, lam=0.5):
+    """Return the mean squared error plus lam/2 times the squared norm of w.
+
+    >>> X = np.array([[1.0, 2.0], [-1.0, 0.5], [0.5, -1.5]])
+    >>> ridge(np.array([0.5, -2.0]), X, np.array([1.0, 3.0, -2.0]), 0.3)
+    >>> ridge(np.array([1.5, 0.25]), X[:2], np.array([0.5, -4.0]), 2.5)
+    """
+    ### BEGIN SOLUTION
+    secret_errors = X @ w - y
+    return np.mean(secret_errors**2) + lam / 2 * (w @ w)
+    ### END SOLUTION
+'''
+PROBES = """
+import numpy as np
+from course_utils.checks.probes import NUMBER, Exercise, Probe
+
+def penalty(f):
+    return [f(np.full(2, size), np.zeros((3, 2)), np.zeros(3), lam=3.0) for size in (1.0, 2.0)]
+
+EXERCISES = [Exercise("ridge", NUMBER, [Probe("{}", penalty, "Mind the half.")])]
+"""
+
+
+def answer(name, body, docstring="Do it.", parameters="x"):
+    solution = f"### BEGIN SOLUTION\n{body}\n### END SOLUTION"
+    return f"def {name}({parameters}):\n" + textwrap.indent(
+        f'"""{docstring}\n"""\n{solution}', "    "
+    )
+
+
+@pytest.fixture(autouse=True)
+def no_lessons_left_behind(monkeypatch):
+    monkeypatch.setattr(lessons, "own", None)
+
+
+def build(folder, name="ridge", test="check({})", **answers):
+    """Write a notebook with these answers into `folder`, and record it."""
+
+    def cell(grade_id, source, **marks):
+        marks = {"grade_id": grade_id, "schema_version": 3, "locked": False} | marks
+        return nbformat.v4.new_code_cell(source, metadata={"nbgrader": marks})
+
+    cells = [cell("setup", "import numpy as np\nfrom course_utils.checks import check")]
+    for exercise, source in answers.items():
+        cells.append(cell(exercise, source.strip(), solution=True))
+        cells.append(cell(f"{exercise}-check", test.format(exercise), grade=True, points=1))
+    folder.mkdir(parents=True, exist_ok=True)
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / f"{name}.ipynb")
+    made = recording.files(folder, sources.load(folder))
+    for path, content in made.items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content)
+    return made
+
+
+def told(name, body, parameters="w, X, y, lam=0.5"):
+    exec(f"def {name}({parameters}): {body}", namespace := {"np": np, "__name__": "__main__"})
+    return checks.failure(name, namespace[name])
+
+
+@pytest.fixture(scope="module")
+def week(tmp_path_factory):
+    build(folder := tmp_path_factory.mktemp("source") / "week1", ridge=RIDGE)
+    lessons.own = None
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return [1.0]", "is a list, where one number belongs"),
+        ("w *= 2; return 1.0", "changes its argument w"),
+        ("return np.mean((X @ w - y) ** 2) + w @ w / 2", "lam has no effect"),
+        ("return -np.mean((X @ w - y) ** 2) - lam / 2 * w @ w", "has the wrong sign"),
+        ("return np.sum((X @ w - y) ** 2) + len(X) * lam / 2 * w @ w", "multiplied by len(X)"),
+        ("return np.mean((X @ w - y) ** 2) + lam * w @ w", "lam adds is 2 times too large"),
+        ("return np.sum((X @ w - y) ** 2) + lam / 2 * w @ w", "a sum in place of a mean"),
+        ("return np.mean((X @ w + y) ** 2) + lam / 2 * w @ w", "the wrong sign on the term y"),
+    ],
+)
+def test_examples_alone_give_diagnoses(week, body, words):
+    lessons.use(week)
+    assert words in told("ridge", body)
+
+
+def test_another_right_answer_passes_and_is_listed(week, capsys):
+    lessons.use(week)
+    right = "return np.linalg.norm(y - X @ w) ** 2 / len(y) + lam * np.sum(w**2) / 2"
+    exec(f"def ridge(w, X, y, lam=0.5): {right}", namespace := {"np": np})
+    checks.progress(namespace)
+    assert capsys.readouterr().out.split("\n")[1:-2] == ["  ✓ ridge"]
+
+
+def test_a_recording_quotes_no_solution_and_keeps_its_bytes(week):
+    (file,) = week.glob("lessons/*")
+    assert not any(part in file.read_text("utf-8") for part in ("secret", "X @ w", "np.mean"))
+    assert recording.files(week, sources.load(week)) == {file.resolve(): file.read_bytes()}
+
+
+def test_lessons_and_exercises_of_the_same_name_stay_apart(tmp_path):
+    for name in ("week1", "week2"):
+        (lesson := tmp_path / name / "lessons/ridge").mkdir(parents=True)
+        (lesson / "checks.py").write_text(PROBES.format(f"the penalty of {name}"))
+        build(tmp_path / name, ridge=RIDGE)
+    shutil.copytree(tmp_path / "week1", tmp_path / "student")
+    for folder, name in [("week2", "week2"), ("student", "week1")]:
+        lessons.use(tmp_path / folder)
+        line = told("ridge", "return lam * w @ w")
+        assert f"the penalty of {name} is 2 times too large. Mind the half." in line
+
+
+def test_a_changed_shipped_exercise_is_checked_by_its_new_contract(tmp_path):
+    changed = "return np.maximum(1 - x, 0)"
+    with pytest.raises(CourseError, match="differs from the shipped exercise.*>>> hinge_loss"):
+        build(tmp_path, hinge_loss=answer("hinge_loss", changed))
+    example = "\n>>> hinge_loss(np.array([-2.0, 0.5, 3.0]))"
+    build(tmp_path, hinge_loss=answer("hinge_loss", changed, example))
+    assert told("hinge_loss", changed, "x") == ""
+    assert told("hinge_loss", "return np.maximum(x, 0)", "x").startswith("✗")
+
+
+def test_a_shipped_exercise_keeps_its_check_in_another_notebook(tmp_path):
+    build(tmp_path, hinge_loss=answer("hinge_loss", "return np.maximum(x, 0.0)"))
+    assert "the classifier's hinge" in told("hinge_loss", "return np.maximum(1 - x, 0)", "x")
+    assert checks.home("hinge_loss") == ("ridge", ["hinge_loss"])
+
+
+def test_a_shipped_notebook_needs_no_recording_wherever_it_is_moved(tmp_path):
+    (folder := tmp_path / "week9").mkdir()
+    shipped = lessons.SHIPPED.parents[1] / "source/optimization/04_quadratic_programming.ipynb"
+    shutil.copy(shipped, folder / "renamed.ipynb")
+    assert recording.files(folder, sources.load(folder)) == {}
+
+
+def test_an_exercise_with_only_assertions_still_builds(tmp_path, capsys):
+    build(tmp_path, test="assert {}(1) == 2", double=answer("double", "return 2 * x"))
+    checks.progress({"double": abs})
+    assert "? double" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("body", "example", "words"),
+    [
+        ("return x", "f(undefined)", "NameError"),
+        ("return x", "f(1.0", "SyntaxError"),
+        ("return x", "y = f(1.0)", "as an expression"),
+        ("return np.random.rand()", "f(1.0)", "draws random numbers"),
+        ("return {1, 2}", "f(1.0)", "An example gives numbers"),
+        ("return np.ones(9999)", "f(1.0)", "Make it small"),
+    ],
+)
+def test_a_faulty_example_is_named(tmp_path, body, example, words):
+    with pytest.raises(CourseError, match=f"In ridge, the check of f .*{words}"):
+        build(tmp_path, f=answer("f", body, f"\n>>> {example}"))
