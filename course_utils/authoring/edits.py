@@ -61,7 +61,7 @@ class _Scope:
         if isinstance(node, ast.Name) and node.id in self.arguments:
             return f"the {noun} {node.id}"
         if not (names := self.sources(node)):
-            return f"a constant {noun}"
+            return f"a {noun}" if _names(node) else f"a constant {noun}"
         listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
         return f"a {noun} made of {listed}" if len(names) <= 3 else f"a {noun}"
 
@@ -93,7 +93,13 @@ def possible(
 
 
 def _names(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+    """Return the names whose values go into `node`. An array's size is not its value."""
+    match node:
+        case ast.Name(name):
+            return {name}
+        case ast.Attribute(attr="shape" | "size") | ast.Call(func=ast.Name("len")):
+            return {"len"}
+    return set().union(*map(_names, ast.iter_child_nodes(node)))
 
 
 def _with(node: Any, **fields: Any) -> Any:
@@ -198,7 +204,7 @@ def _calls(node: ast.AST, scope: _Scope) -> Iterator[Edit]:
             yield f"{texts[i]} not handed on", _with(node, args=node.args[:i] + node.args[i + 1 :])
             if texts[i - 1] in scope.arguments:
                 args = [*node.args[: i - 1], node.args[i], node.args[i - 1], *node.args[i + 1 :]]
-                yield f"{texts[i - 1]} and {texts[i]} handed on swapped", _with(node, args=args)
+                yield f"{texts[i - 1]} and {texts[i]} swapped", _with(node, args=args)
 
 
 def _control(node: ast.AST, scope: _Scope) -> Iterator[Edit]:
@@ -255,10 +261,11 @@ def _broad(node: ast.AST, scope: _Scope) -> Iterator[Edit]:
     """Yield edits that fit almost anywhere, and so count only where no other explains as much."""
     numbers = [n for n, value in scope.arguments.items() if isinstance(value, int | float)]
     arrays = [n for n, value in scope.arguments.items() if isinstance(value, np.ndarray)]
+    matrices = [name for name in arrays if scope.arguments[name].ndim > 1]
     factors = [
         "2",
         *numbers,
-        *(f"len({name})" for name in arrays if scope.arguments[name].ndim > 1),
+        *(size.format(m) for m in matrices for size in ("len({})", "{}.shape[1]")),
     ]
     match node:
         case ast.BinOp(left, ast.Add() | ast.Sub(), right):

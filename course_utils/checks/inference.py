@@ -61,8 +61,9 @@ def cause(recorded: Recorded, watched: Watched, finding: str, is_vague: bool) ->
                     return "type", _INTEGERS
                 cases.setdefault(label, []).append(case)
     if ignored := list(_ignored(recorded, watched, results)):
+        names = " and ".join(filter(None, [", ".join(ignored[:-1]), ignored[-1]]))
         verb = "has" if len(ignored) == 1 else "have"
-        return "argument", f"{' and '.join(ignored)} {verb} no effect on the result, but should."
+        return "argument", f"{names} {verb} no effect on the result, but should."
 
     # Mistakes that give the same results cannot be told apart, so up to three are named.
     likeliest = min((mistake.likelihood for mistake in alike), default=None)

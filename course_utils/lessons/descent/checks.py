@@ -23,7 +23,7 @@ X = np.array(
     [[1, 2, 0], [-1, 0.5, 1], [0, -1, 2], [2, 1, -1], [0.25, 0.75, 1.75], [1, -2, 1], [3, 0, 1]]
 )
 Y = np.array([1.0, -1, 1, -1, -1, 1, 1])
-WEIGHTS = np.array([[0.5, -0.3, 0.8], [-1.1, 0.4, 0.2]])
+WEIGHTS = np.array([[0.5, -0.3, 0.8], [-1.1, 0.4, 0.3]])
 
 
 def _logistic(name: str, returns: Function, of: str, penalty_ask: str, loss_ask: str) -> Exercise:
@@ -52,6 +52,11 @@ def _logistic(name: str, returns: Function, of: str, penalty_ask: str, loss_ask:
             "right for small margins, but for margins in the thousands the result",
             lambda f: np.append(loss(f, 400), loss(f, 3000)),
             "exp overflows beyond 709. Rearrange the formula, so that it needs no clipping.",
+        ),
+        Probe(
+            "right where the margins are alike, but where the first is far larger the result",
+            lambda f: f(WEIGHTS[1], X * np.append(-300, np.ones(len(X) - 1))[:, None], Y, 0.0),
+            "Does a case of yours give the integer 0? np.vectorize keeps the first result's type.",
         ),
         Probe(
             "right elsewhere, but at w = 0 the result",
@@ -219,6 +224,7 @@ EXERCISES = [
         >>> gradient_descent(lambda x: 3 * x, np.array([-4.0, 3.5, 1.0]), 0.2, 20, 0.8)
         >>> gradient_descent(lambda x: x - 1, np.array([1.0, 1.1]), 0.3, 5, 0.5)
         >>> gradient_descent(lambda x: x, np.array([0.125, -2.0]), 0.5, 9, 0.25)
+        >>> gradient_descent(lambda x: x, np.array([1.0]), 0.1, 20, 0.7)
         """,
     ),
     Exercise(

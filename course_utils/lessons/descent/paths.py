@@ -23,7 +23,10 @@ def bowl_gradient(curvature: np.ndarray | float) -> Function:
 def steps(path: np.ndarray, count: int) -> np.ndarray:
     """Return the first `count` steps of a path that was meant to have that many."""
     if len(path) <= count:
-        raise Setback(f"it stops after {len(path) - 1} steps, far from any minimum. Why so early?")
+        raise Setback(
+            f"it stops after {len(path) - 1} steps, short of max_iter and far from any minimum. "
+            "What else ends your loop, or counts against max_iter?"
+        )
     return np.diff(path, axis=0)[:count]
 
 

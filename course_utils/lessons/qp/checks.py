@@ -78,8 +78,8 @@ def _feasible_prices(f: Function) -> str | None:
         return "the prices sum to nν, as in scikit-learn. Ours sum to 1."
     if not abs(alpha.sum() - 1) < SOLVED:
         return (
-            f"the prices sum to {alpha.sum():.3g}. Do A and b say that they sum to 1, and do you "
-            "return them as found?"
+            f"the prices sum to {round(alpha.sum(), 4) + 0:.3g}. Do A and b say that they sum "
+            "to 1, and do you return them as found?"
         )
     if alpha.min() < -SOLVED:
         return "some prices are negative. Are the rows for α ≥ 0 in G, with the sign turned to ≤?"
@@ -173,11 +173,17 @@ EXERCISES = [
                 SOLVED,
             ),
             Probe("w is right, but rho", lambda f: f(X, NU)[2], _SLICES, FACTORS, SOLVED),
-            Probe("w and rho are right, but xi", lambda f: f(X, NU)[1], _SLICES, FACTORS, SOLVED),
+            Probe(
+                "w and rho are right, but xi",
+                lambda f: f(X, NU)[1],
+                'Is it the part of solution["x"] between w and ρ?',
+                FACTORS,
+                SOLVED,
+            ),
         ],
         examples="""
         >>> X = np.array([[2.0, 1.0], [1.0, 2.5], [3.0, 2.0], [0.5, 1.25], [2.5, 0.25]])
-        >>> solve_primal(X, 0.3)  # tolerance 1e-3
+        >>> solve_primal(X[:, :1], 0.3)  # tolerance 1e-3
         >>> solve_primal(X[:4] * [1, -1], 0.7)  # tolerance 1e-3
         """,
     ),

@@ -209,3 +209,70 @@ def armijo_step__wrong_any_drop(fun, x, g, alpha, gamma):
     while not fun(x - alpha * g) <= fun(x):
         alpha /= 2
     return alpha
+
+
+def armijo_step__wrong_right_side_computed_once(fun, x, g, alpha, gamma):
+    """The whole right-hand side is computed once with the first alpha, so the required drop never
+    shrinks. Returns too short a step, or never ends.
+
+    Told: it keeps calling fun, and does not end.
+    """
+    target = fun(x) - gamma * alpha * (g @ g)
+    while fun(x - alpha * g) > target:
+        alpha = alpha / 2
+    return alpha
+
+
+def armijo_step__wrong_gives_up_after_twenty_halvings(fun, x, g, alpha, gamma):
+    """Halves at most 20 times, then returns a step that may not meet the condition.
+
+    Told: where 30 halvings are needed, the step is too high.
+    """
+    fx = fun(x)
+    slope = np.sum(g * g)
+    a = alpha
+    for _ in range(20):
+        if fun(x - a * g) <= fx - gamma * a * slope:
+            break
+        a *= 0.5
+    return a
+
+
+def armijo_step__wrong_divides_by_counter(fun, x, g, alpha, gamma):
+    """Tries alpha / (2 * k) instead of alpha / 2**k: alpha, alpha/2, alpha/4, alpha/6, ...
+
+    Told: the result is none of alpha, alpha/2, alpha/4, ...
+    """
+    f0 = fun(x)
+    a, k = alpha, 0
+    while fun(x - a * g) > f0 - gamma * a * np.dot(g, g):
+        k += 1
+        a = alpha / (2 * k)
+    return a
+
+
+def armijo_step__wrong_textbook_sign_without_direction(fun, x, g, alpha, gamma):
+    """Copies the textbook's f(x) + gamma·a·gᵀd with d = g, so uphill steps can be accepted.
+
+    Told: a right answer with −gamma in place of gamma
+    """
+    if fun(x - alpha * g) <= fun(x) + gamma * alpha * g.dot(g):
+        return alpha
+    step = alpha / 2
+    while fun(x - step * g) > fun(x) + gamma * step * g.dot(g):
+        step /= 2
+    return step
+
+
+def armijo_step__wrong_unsquared_norm_and_halves_first(fun, x, g, alpha, gamma):
+    """Two mistakes: uses ‖g‖ instead of ‖g‖²; halves before the first test, so alpha itself is
+    never tried. The first can make the loop endless.
+
+    Told: where alpha itself meets the condition, the step is 2 times too small.
+    """
+    size = np.linalg.norm(g)
+    current = fun(x)
+    while True:
+        alpha /= 2
+        if fun(x - alpha * g) <= current - gamma * alpha * size:
+            return alpha

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_utils.reference import armijo_step
+from course_utils.reference import armijo_step, gradient_descent
 
 
 def backtracking_descent__right_inline_search(
@@ -269,4 +269,94 @@ def backtracking_descent__wrong_step_before_search(
             break
         path.append(path[-1] - alpha * g)
         alpha = armijo_step(fun, path[-2], g, alpha, gamma)
+    return np.array(path)
+
+
+def backtracking_descent__wrong_doubles_after_each_step(
+    fun, grad, x0, alpha=1.0, gamma=1e-4, max_iter=1000, tol=1e-6
+):
+    """Keeps the change from Question 1.B: each search starts at twice the last accepted step.
+
+    Told: the first step is right, but what follows is wrong.
+    """
+    x = x0.copy()
+    path = [x]
+    for _ in range(max_iter):
+        g = grad(x)
+        if np.abs(g).max() < tol:
+            break
+        alpha = armijo_step(fun, x, g, alpha, gamma)
+        x = x - alpha * g
+        path.append(x)
+        alpha *= 2
+    return np.array(path)
+
+
+def backtracking_descent__wrong_searches_only_once(
+    fun, grad, x0, alpha=1.0, gamma=1e-4, max_iter=1000, tol=1e-6
+):
+    """Runs one line search at x0, then plain gradient descent with that step for ever.
+
+    Told: a right answer with alpha worked out only in a loop's first pass.
+    """
+    step = armijo_step(fun, x0, grad(x0), alpha, gamma)
+    return gradient_descent(grad, x0, step, max_iter, tol)
+
+
+def backtracking_descent__wrong_halvings_use_up_iterations(
+    fun, grad, x0, alpha=1.0, gamma=1e-4, max_iter=1000, tol=1e-6
+):
+    """A rejected trial counts against max_iter, so too few steps are taken.
+
+    Told: it stops after 0 steps, short of max_iter and far from any minimum.
+    """
+    path = [x0.copy()]
+    for _ in range(max_iter):
+        x = path[-1]
+        g = grad(x)
+        if np.max(np.abs(g)) < tol:
+            break
+        trial = x - alpha * g
+        if fun(trial) <= fun(x) - gamma * alpha * (g @ g):
+            path.append(trial)
+        else:
+            alpha /= 2
+    return np.array(path)
+
+
+def backtracking_descent__wrong_searches_from_x0(
+    fun, grad, x0, alpha=1.0, gamma=1e-4, max_iter=1000, tol=1e-6
+):
+    """Hands x0 instead of the current point to armijo_step, with the current gradient.
+
+    Told: a right answer with plain x0 where a part or a changed form of it belongs.
+    """
+    x = x0
+    visited = [x0]
+    while len(visited) <= max_iter:
+        g = grad(x)
+        if np.linalg.norm(g, ord=np.inf) < tol:
+            break
+        alpha = armijo_step(fun, x0, g, alpha, gamma)
+        x = x - alpha * g
+        visited.append(x)
+    return np.stack(visited)
+
+
+def backtracking_descent__wrong_restarts_search_and_omits_start(
+    fun, grad, x0, alpha=1.0, gamma=1e-4, max_iter=1000, tol=1e-6
+):
+    """Two mistakes: every search restarts from the original alpha; the path lacks x0.
+
+    Told: the first row of the path is not x0.
+    """
+    x = np.array(x0, dtype=float)
+    path = []
+    for i in range(max_iter):  # noqa: B007
+        g = grad(x)
+        if max(abs(g)) < tol:
+            break
+        a = armijo_step(fun, x, g, alpha, gamma)
+        x = x - a * g
+        path.append(x)
     return np.array(path)

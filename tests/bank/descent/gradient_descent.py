@@ -248,3 +248,51 @@ def gradient_descent__wrong_default_max_iter(grad, x0, alpha, max_iter=100, tol=
     while len(path) <= max_iter and np.abs(grad(path[-1])).max() >= tol:
         path.append(path[-1] - alpha * grad(path[-1]))
     return np.array(path)
+
+
+def gradient_descent__wrong_preallocated_slice_drops_last(grad, x0, alpha, max_iter=1000, tol=1e-6):
+    """On convergence returns path[:k] instead of path[:k + 1], losing the converged point.
+
+    Told: the number of steps until the gradient is below tol is always too small by 1.
+    """
+    path = np.zeros((max_iter + 1, len(x0)))
+    path[0] = x0
+    for k in range(max_iter):
+        g = grad(path[k])
+        if np.linalg.norm(g, np.inf) < tol:
+            return path[:k]
+        path[k + 1] = path[k] - alpha * g
+    return path
+
+
+def gradient_descent__wrong_stale_gradient_in_loop_test(grad, x0, alpha, max_iter=1000, tol=1e-6):
+    """The while test sees the previous point's gradient, so one step too many is taken.
+
+    Told: the number of steps until the gradient is below tol is too high.
+    """
+    x, path, steps = x0, [x0], 0
+    g = grad(x)
+    while steps < max_iter and np.max(np.abs(g)) >= tol:
+        g = grad(x)
+        x = x - alpha * g
+        path.append(x)
+        steps += 1
+    return np.array(path)
+
+
+def gradient_descent__wrong_two_norm_and_extra_step(grad, x0, alpha, max_iter=1000, tol=1e-6):
+    """Two mistakes: stops on the 2-norm of g; `k <= max_iter` allows max_iter + 1 steps.
+
+    Told: the number of steps, where only max_iter ends the run, is always too large by 1.
+    """
+    x = np.copy(x0)
+    path = [x]
+    k = 0
+    while k <= max_iter:
+        g = grad(x)
+        if np.linalg.norm(g) < tol:
+            break
+        x = x - alpha * g
+        path.append(x)
+        k += 1
+    return np.array(path)

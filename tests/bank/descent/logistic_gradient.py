@@ -133,3 +133,46 @@ def logistic_gradient__wrong_sum_without_axis(w, X, y, lam):
     from scipy.special import expit
 
     return lam * w - np.sum((y * expit(-y * (X @ w)))[:, None] * X)
+
+
+def logistic_gradient__wrong_exp_ratio_gives_nan(w, X, y, lam):
+    """Uses e^-m / (1 + e^-m), which is inf / inf = nan for margins below about -710.
+
+    Told: right for small margins, but for margins in the thousands the result is NaN
+    """
+    e = np.exp(-y * (X @ w))
+    return lam * w - X.T @ (y * e / (1 + e))
+
+
+def logistic_gradient__wrong_zero_one_label_formula(w, X, y, lam):
+    """Uses Xᵀ(sigmoid(Xw) - y), the formula for 0/1 labels, with labels of ±1.
+
+    Told: the penalty is right, but the gradient of the loss term is wrong.
+    """
+    prob = np.exp(-np.logaddexp(0, -(X @ w)))
+    error = prob - y
+    return X.T @ error + lam * w
+
+
+def logistic_gradient__wrong_stable_branches_skip_zero_margin(w, X, y, lam):
+    """The stable sigmoid has masks for m > 0 and m < 0 only, so m = 0 gets 0 instead of 1/2.
+
+    Told: right elsewhere, but at w = 0 the result is zero, and should not be.
+    """
+    m = y * (X @ w)
+    s = np.zeros(len(m))
+    pos, neg = m > 0, m < 0
+    s[pos] = np.exp(-m[pos]) / (1 + np.exp(-m[pos]))
+    s[neg] = 1 / (1 + np.exp(m[neg]))
+    return lam * w - (s * y) @ X
+
+
+def logistic_gradient__wrong_no_lam_and_no_label_in_exponent(w, X, y, lam):
+    """Two mistakes: the penalty's gradient is w without lam; the exponent lacks the label y_i.
+
+    Told: lam has no effect on the result, but should.
+    """
+    g = w.copy()
+    for i in range(X.shape[0]):
+        g = g - y[i] * X[i] / (1 + np.exp(w @ X[i]))
+    return g

@@ -151,3 +151,63 @@ def logistic_objective__wrong_max_of_margin(w, X, y, lam):
     """
     m = y * (X @ w)
     return lam / 2 * (w @ w) + np.sum(np.maximum(m, 0) + np.log1p(np.exp(-np.abs(m))))
+
+
+def logistic_objective__wrong_clips_margins(w, X, y, lam):
+    """Clips the margins to ±500 against overflow, so no sample's loss can exceed 500.
+
+    Told: right for small margins, but for margins in the thousands the result is too low.
+    """
+    margins = np.clip(y * X.dot(w), -500, 500)
+    losses = np.log1p(np.exp(-margins))
+    return lam / 2 * w.dot(w) + losses.sum()
+
+
+def logistic_objective__wrong_identity_with_positive_part_of_margin(w, X, y, lam):
+    """Uses max(m, 0) instead of max(-m, 0) in the stable identity, giving log(1 + e^m).
+
+    Told: the margins have the wrong sign: a sample on the right side is treated as one on the wrong
+    side.
+    """
+    total = 0.5 * lam * np.sum(w**2)
+    for xi, yi in zip(X, y, strict=False):
+        m = yi * np.dot(w, xi)
+        total += max(m, 0) + np.log(1 + np.exp(-abs(m)))
+    return total
+
+
+def logistic_objective__wrong_penalty_added_for_each_sample(w, X, y, lam):
+    """The penalty is inside np.sum, where it is broadcast and counted n times.
+
+    Told: the penalty, the part that lam scales, is 7 times too large, a factor of n.
+    """
+    z = -y * (X @ w)
+    return np.sum(lam / 2 * np.linalg.norm(w) ** 2 + np.logaddexp(0, z))
+
+
+def logistic_objective__wrong_vectorize_truncates_to_int(w, X, y, lam):
+    """The vectorized helper returns the int 0 for a margin above 30. If the first sample has such a
+    margin, np.vectorize truncates every loss to an integer.
+
+    Told: right where the margins are alike, but where the first is far larger the result is too
+    low.
+    """
+
+    def loss(m):
+        if m > 30:
+            return 0
+        if m < -30:
+            return -m
+        return np.log(1 + np.exp(-m))
+
+    return lam * (w @ w) / 2 + np.vectorize(loss)(y * (X @ w)).sum()
+
+
+def logistic_objective__wrong_unsquared_norm_and_mean_loss(w, X, y, lam):
+    """Two mistakes: the norm in the penalty is not squared; the losses are averaged, not summed.
+
+    Told: the penalty, the part that lam scales, is wrong.
+    """
+    reg = 0.5 * lam * np.linalg.norm(w)
+    data_term = np.mean(np.logaddexp(0, -y * (X @ w)))
+    return float(reg + data_term)

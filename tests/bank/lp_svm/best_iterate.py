@@ -159,3 +159,58 @@ def best_iterate__wrong_tuple_ties(fun, path):
     Told: it fails where two rows tie.
     """
     return min((fun(x), x) for x in path)[1]
+
+
+def best_iterate__wrong_best_value_never_updated(fun, path):
+    """Never updates the best value, so returns the last row that beats the first one.
+
+    Told: it returns the last row, although an earlier one is lower.
+    """
+    best, best_value = path[0], fun(path[0])
+    for row in path[1:]:
+        if fun(row) < best_value:
+            best = row
+    return best
+
+
+def best_iterate__wrong_argmin_of_generator(fun, path):
+    """np.argmin is given a generator, sees one object and gives 0: always the first row.
+
+    Told: it returns the first row, although a later one is lower.
+    """
+    index = np.argmin(fun(x) for x in path)
+    return path[index]
+
+
+def best_iterate__wrong_boolean_mask_keeps_axis(fun, path):
+    """Selects with a boolean mask, which returns shape (ties, dim) instead of (dim,).
+
+    Told: the result has shape (1, 2), where an array of shape (2,) belongs.
+    """
+    values = np.apply_along_axis(fun, 1, path)
+    return path[values == values.min()]
+
+
+def best_iterate__wrong_sorts_tuples_with_ties(fun, path):
+    """Takes min of (value, row) tuples: a tie compares arrays and raises ValueError.
+
+    Told: it fails where two rows tie.
+    """
+    value, row = min((fun(row), row) for row in path)
+    return row
+
+
+def best_iterate__wrong_starts_at_zero_and_skips_last(fun, path):
+    """Two mistakes: the lowest value starts at 0 instead of infinity, so positive values never win;
+    the loop leaves out the last row.
+
+    Told: it returns the first row, although a later one is lower.
+    """
+    lowest = 0
+    where = 0
+    steps = len(path) - 1
+    for i in range(steps):
+        value = fun(path[i])
+        if value < lowest:
+            lowest, where = value, i
+    return path[where].copy()

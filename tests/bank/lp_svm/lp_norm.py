@@ -161,3 +161,46 @@ def lp_norm__wrong_epsilon_guard(w, p):
     """
     s = np.abs(w).max()
     return s * np.sum((np.abs(w) / (s + 1e-8)) ** p) ** (1 / p)
+
+
+def lp_norm__wrong_scales_by_signed_max(w, p):
+    """Scales by abs(max(w)) instead of max(abs(w)): returns 0 if the largest entry is 0, and
+    overflows if a negative entry is far larger in size.
+
+    Told: with a zero entry the norm is too low.
+    """
+    s = abs(w.max())
+    if s == 0:
+        return 0.0
+    return s * np.sum(np.abs(w / s) ** p) ** (1 / p)
+
+
+def lp_norm__wrong_rescales_only_large_entries(w, p):
+    """The scale is at least 1, which prevents overflow but not underflow of tiny entries.
+
+    Told: at p = 100, for entries near
+    """
+    s = max(np.abs(w).max(), 1.0)
+    return s * np.linalg.norm(w / s, p)
+
+
+def lp_norm__wrong_large_p_treated_as_infinity(w, p):
+    """Returns the largest size for p >= 50, although the p-norm can be a few percent larger.
+
+    Told: at p = 100, for entries near 1, the norm is too small, by less than 1%.
+    """
+    sizes = np.abs(w)
+    if p >= 50 or not sizes.any():
+        return float(sizes.max())
+    s = sizes.max()
+    return float(s * np.power(np.power(sizes / s, p).sum(), 1 / p))
+
+
+def lp_norm__wrong_no_abs_and_no_zero_guard(w, p):
+    """Two mistakes: raises signed entries to the power p; w = 0 gives 0 / 0 = nan.
+
+    Told: right for positive entries, but with negative ones the norm is NaN
+    """
+    s = np.max(np.abs(w))
+    scaled = w / s
+    return s * np.sum(scaled**p) ** (1 / p)

@@ -185,3 +185,49 @@ def lp_norm_subgradient__wrong_numpy_norm(w, p):
     if n == 0:
         return np.zeros(len(w))
     return np.sign(w) * (np.abs(w) / n) ** (p - 1)
+
+
+def lp_norm_subgradient__wrong_powers_before_ratio(w, p):
+    """Raises |w| and the norm to p - 1 separately, which overflows or underflows at p = 100.
+
+    Told: at p = 100, for entries near 1e4, the subgradient is NaN
+    """
+    norm = lp_norm(w, p)
+    if norm == 0:
+        return np.zeros(len(w))
+    numerator = np.sign(w) * np.abs(w) ** (p - 1)
+    return numerator / norm ** (p - 1)
+
+
+def lp_norm_subgradient__wrong_any_zero_entry_gives_zero(w, p):
+    """Tests `not w.all()` for w = 0, so one zero entry makes the whole result zero.
+
+    Told: with a zero entry in w, at p = 1, the result is no subgradient.
+    """
+    if not w.all():
+        return np.zeros_like(w)
+    return np.sign(w) * (np.abs(w) / lp_norm(w, p)) ** (p - 1)
+
+
+def lp_norm_subgradient__wrong_divides_by_largest_entry(w, p):
+    """Divides by the scale max|w_j| from the previous exercise instead of by the p-norm.
+
+    Told: at p = 2 the subgradient is too high.
+    """
+    s = np.abs(w).max()
+    if s == 0:
+        return np.zeros_like(w)
+    u = w / s
+    return np.sign(u) * np.abs(u) ** (p - 1)
+
+
+def lp_norm_subgradient__wrong_exponent_p_and_sign_by_division(w, p):
+    """Two mistakes: the exponent is p instead of p - 1; the sign is w / |w|, nan at a zero entry.
+
+    Told: at p = 2 the subgradient is too low.
+    """
+    if np.all(w == 0):
+        return np.zeros(w.size)
+    signs = w / np.abs(w)
+    ratio = np.abs(w) / lp_norm(w, p)
+    return signs * ratio**p

@@ -150,3 +150,61 @@ def lp_ocsvm_objective__wrong_halved_before_power(params, X, p, nu, power=1):
     """
     rho, w = params[0], params[1:]
     return (lp_norm(w, p) / power) ** power - rho + np.maximum(0, rho - X @ w).sum() / (len(X) * nu)
+
+
+def lp_ocsvm_objective__wrong_always_halves_penalty(params, X, p, nu, power=1):
+    """Divides the penalty by 2, as in notebook 2, instead of by power.
+
+    Told: at p = 2 and power = 1 the penalty on w is 2 times too small.
+    """
+    rho, w = params[0], params[1:]
+    hinge = np.maximum(0, rho - X @ w)
+    return 0.5 * lp_norm(w, p) ** power - rho + hinge.sum() / (len(X) * nu)
+
+
+def lp_ocsvm_objective__wrong_hinge_of_the_sum(params, X, p, nu, power=1):
+    """Sums the residuals first and takes the hinge of the total.
+
+    Told: the loss term is too low.
+    """
+    rho, w = params[0], params[1:]
+    shortfall = 0.0
+    for x in X:
+        shortfall += rho - w @ x
+    return lp_norm(w, p) ** power / power - rho + max(0.0, shortfall) / (len(X) * nu)
+
+
+def lp_ocsvm_objective__wrong_np_max_with_axis_zero(params, X, p, nu, power=1):
+    """np.max(r, 0) reads 0 as the axis, so the largest residual replaces the sum of hinges.
+
+    Told: a right answer with np.max in place of np.maximum.
+    """
+    n, d = X.shape
+    rho, w = params[0], params[1:]
+    regulariser = lp_norm(w, p) ** power / power
+    loss = np.sum(np.max(rho - np.dot(X, w), 0))
+    return regulariser - rho + loss / (n * nu)
+
+
+def lp_ocsvm_objective__wrong_column_broadcast(params, X, p, nu, power=1):
+    """np.maximum broadcasts (n,) zeros against an (n, 1) column, so every hinge counts n times.
+
+    Told: the loss term is 5 times too large, a factor of n.
+    """
+    n = X.shape[0]
+    rho, w = params[0], params[1:]
+    scores = X @ w.reshape(-1, 1)
+    slack = np.maximum(np.zeros(n), rho - scores)
+    return float(lp_norm(w, p) ** power / power - rho + np.sum(slack) / (n * nu))
+
+
+def lp_ocsvm_objective__wrong_numpy_norm_and_flipped_residual(params, X, p, nu, power=1):
+    """Two mistakes: np.linalg.norm overflows or underflows at p = 100; the hinge is taken of ⟨w, x⟩
+    - rho instead of rho - ⟨w, x⟩.
+
+    Told: the loss term is too low.
+    """
+    rho, w = params[0], params[1:]
+    size = np.linalg.norm(w, ord=p)
+    violations = (X @ w - rho).clip(min=0)
+    return size**power / power - rho + violations.mean() / nu

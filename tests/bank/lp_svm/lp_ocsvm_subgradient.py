@@ -189,3 +189,73 @@ def lp_ocsvm_subgradient__wrong_integer_mask(params, X, p, nu, power=1):
     c = 1 / (len(X) * nu)
     pen = lp_norm(w, p) ** (power - 1) * lp_norm_subgradient(w, p)
     return np.concatenate([[-1 + c * s.sum()], pen - c * X[s].sum(axis=0)])
+
+
+def lp_ocsvm_subgradient__wrong_w_for_power_two(params, X, p, nu, power=1):
+    """Uses w as the gradient of the squared penalty, which holds only at p = 2.
+
+    Told: with every sample safely normal, at p = 1.5 and power = 2, the w part is wrong.
+    """
+    rho, w = params[0], params[1:]
+    active = rho - X @ w > 0
+    if power == 2:  # noqa: SIM108
+        penalty = w
+    else:
+        penalty = lp_norm_subgradient(w, p)
+    c = 1 / (len(X) * nu)
+    return np.append(c * active.sum() - 1, penalty - c * X[active].sum(axis=0))
+
+
+def lp_ocsvm_subgradient__wrong_integer_mask_as_index(params, X, p, nu, power=1):
+    """Indexes X with 0/1 integers, which picks rows 0 and 1 instead of the active rows.
+
+    Told: samples that are safely normal change the result.
+    """
+    rho, w = params[0], params[1:]
+    slopes = (rho - X @ w > 0).astype(int)
+    g_rho = -1 + np.sum(slopes) / (len(X) * nu)
+    g_w = lp_norm(w, p) ** (power - 1) * lp_norm_subgradient(w, p)
+    g_w = g_w - np.sum(X[slopes], axis=0) / (len(X) * nu)
+    return np.concatenate(([g_rho], g_w))
+
+
+def lp_ocsvm_subgradient__wrong_different_slopes_at_kink(params, X, p, nu, power=1):
+    """A sample with r = 0 has slope 1 in the rho entry but slope 0 in the w entries.
+
+    Told: for a sample exactly on the boundary the result is no subgradient.
+    """
+    rho, w = params[0], params[1:]
+    price = 1 / (nu * len(X))
+    g = np.zeros(len(params))
+    g[0] = price * np.count_nonzero(X @ w <= rho) - 1
+    g[1:] = lp_norm_subgradient(w, p) * lp_norm(w, p) ** (power - 1)
+    for x in X:
+        if x @ w < rho:
+            g[1:] -= price * x
+    return g
+
+
+def lp_ocsvm_subgradient__wrong_sign_as_hinge_slope(params, X, p, nu, power=1):
+    """Uses np.sign(r) as the hinge's slope, so safe samples count -1 instead of 0.
+
+    Told: samples that are safely normal change the result.
+    """
+    rho, w = params[0], params[1:]
+    s = np.sign(rho - X @ w) / (X.shape[0] * nu)
+    outer = lp_norm(w, p) if power == 2 else 1.0
+    return np.insert(outer * lp_norm_subgradient(w, p) - s @ X, 0, s.sum() - 1)
+
+
+def lp_ocsvm_subgradient__wrong_extra_power_factor_and_no_nu(params, X, p, nu, power=1):
+    """Two mistakes: the penalty's derivative keeps a factor `power` that should cancel; the w part
+    of the hinge term is not divided by nu.
+
+    Told: right at nu = 1, but at nu = 0.25 the loss term's w part is 4 times too small, a factor of
+    nu.
+    """
+    rho, w = params[0], params[1:]
+    below = (X @ w < rho) * 1.0
+    d_norm = power * lp_norm(w, p) ** (power - 1) * lp_norm_subgradient(w, p)
+    d_w = d_norm - (below[:, None] * X).mean(axis=0)
+    d_rho = below.mean() / nu - 1
+    return np.array([d_rho, *d_w])

@@ -268,3 +268,113 @@ def subgradient_descent__wrong_missing_brackets(subgrad, x0, rate, rule="constan
             a = rate / np.sqrt(k + 1) * np.linalg.norm(g)
         path.append(path[-1] - a * g)
     return np.array(path)
+
+
+def subgradient_descent__wrong_overwrites_rate(subgrad, x0, rate, rule="constant", max_iter=1000):
+    """Stores each step size back in rate, so the divisions compound from step to step.
+
+    Told: under the rule "length" the step is wrong.
+    """
+    x = x0.copy()
+    path = [x]
+    for k in range(max_iter):
+        g = subgrad(x)
+        norm = np.linalg.norm(g)
+        if norm == 0:
+            break
+        if rule == "length":
+            rate = rate / norm
+        elif rule == "diminishing":
+            rate = rate / (np.sqrt(k + 1) * norm)
+        x = x - rate * g
+        path.append(x)
+    return np.array(path)
+
+
+def subgradient_descent__wrong_allclose_stop(subgrad, x0, rate, rule="constant", max_iter=1000):
+    """Stops when np.allclose(g, 0), so a tiny subgradient that is not zero ends the run.
+
+    Told: it stops at a subgradient that is small or negative, but not zero.
+    """
+    path = [x0]
+    for k in range(max_iter):
+        g = subgrad(path[-1])
+        if np.allclose(g, 0):
+            break
+        length = np.sqrt(g @ g)
+        sizes = {
+            "constant": rate,
+            "length": rate / length,
+            "diminishing": rate / ((k + 1) ** 0.5 * length),
+        }
+        path.append(path[-1] - sizes[rule] * g)
+    return np.array(path)
+
+
+def subgradient_descent__wrong_or_string_always_true(
+    subgrad, x0, rate, rule="constant", max_iter=1000
+):
+    """`rule == "length" or "diminishing"` is always true, so the constant rule is normalized too.
+
+    Told: the first step is 7.48 times too small, a factor of the gradient's norm.
+    """
+    x = np.array(x0)
+    rows = [x]
+    for k in range(max_iter):
+        g = subgrad(x)
+        if not g.any():
+            break
+        step = rate
+        if rule == "length" or "diminishing":  # noqa: SIM222
+            step /= np.linalg.norm(g)
+        if rule == "diminishing":
+            step /= np.sqrt(k + 1)
+        x = x - step * g
+        rows.append(x)
+    return np.vstack(rows)
+
+
+def subgradient_descent__wrong_counter_from_one(subgrad, x0, rate, rule="constant", max_iter=1000):
+    """k runs from 1 but the formula still has k + 1, so diminishing starts at rate / √2.
+
+    Told: under the rule "diminishing" the first step is 1.41 times too small, a factor of √2.
+    """
+    path = np.empty((max_iter + 1, x0.size))
+    path[0] = x0
+    for k in range(1, max_iter + 1):
+        g = subgrad(path[k - 1])
+        if np.all(g == 0):
+            return path[:k]
+        if rule == "constant":
+            a = rate
+        elif rule == "length":
+            a = rate / np.linalg.norm(g)
+        else:
+            a = rate / np.sqrt(k + 1) / np.linalg.norm(g)
+        path[k] = path[k - 1] - a * g
+    return path
+
+
+def subgradient_descent__wrong_sum_as_zero_test_and_norm_under_root(
+    subgrad, x0, rate, rule="constant", max_iter=1000
+):
+    """Two mistakes: stops when the entries of g sum to zero, as for (1, -1); the diminishing rule
+    has ‖g‖ under the square root.
+
+    Told: under the rule "diminishing" the first step is 2.74 times too large.
+    """
+    x = x0
+    path = [x0]
+    for k in range(max_iter):
+        g = subgrad(x)
+        if np.sum(g) == 0:
+            break
+        size = np.linalg.norm(g, 2)
+        alpha = rate
+        if rule == "length":
+            alpha = rate / size
+        if rule == "diminishing":
+            alpha = rate / np.sqrt((k + 1) * size)
+        x = x - alpha * g
+        path.append(x)
+    return np.asarray(path)

@@ -211,3 +211,85 @@ def primal_qp__wrong_rho_in_slack_rows(X, nu):
         [[np.zeros((n, d)), -np.eye(n), np.ones((n, 1))], [-X, -np.eye(n), np.ones((n, 1))]]
     )
     return P, q, G, np.zeros(2 * n)
+
+
+def primal_qp__wrong_half_inside_P(X, nu):
+    """Puts the 1/2 into P although the standard form has it already, giving ‖w‖² / 4.
+
+    Told: the w block of P is 2 times too small.
+    """
+    n, d = X.shape
+    P = np.diag([0.5] * d + [0.0] * (n + 1))
+    q = np.array([0.0] * d + [1 / (n * nu)] * n + [-1.0])
+    G = np.block(
+        [[np.zeros((n, d)), -np.eye(n), np.zeros((n, 1))], [-X, -np.eye(n), np.ones((n, 1))]]
+    )
+    return P, q, G, np.zeros(2 * n)
+
+
+def primal_qp__wrong_slack_slice_fills_block(X, nu):
+    """Assigns -1 to the whole slack block of the margin rows instead of to its diagonal.
+
+    Told: each constraint involves exactly one slack, but some row of G does not.
+    """
+    n, d = X.shape
+    m = d + n + 1
+    P, q, G, h = np.zeros((m, m)), np.zeros(m), np.zeros((2 * n, m)), np.zeros(2 * n)
+    P[:d, :d] = np.identity(d)
+    q[d:-1] = 1 / (n * nu)
+    q[-1] = -1
+    G[:n, :d] = -X
+    G[:n, d:-1] = -1
+    G[:n, -1] = 1
+    G[n:, d:-1] = -np.identity(n)
+    return P, q, G, h
+
+
+def primal_qp__wrong_integer_q_truncates_price(X, nu):
+    """q is made by np.full(m, 0), an integer array, so the price 1 / (n·nu) is truncated.
+
+    Told: q holds integers, which CVXOPT will refuse.
+    """
+    n, d = X.shape
+    m = n + d + 1
+    P = np.pad(np.eye(d), (0, n + 1))
+    q = np.full(m, 0)
+    q[d : d + n] = 1 / (n * nu)
+    q[m - 1] = -1
+    margins = np.hstack([-X, -np.eye(n), np.ones((n, 1))])
+    signs = -np.eye(n, m, k=d)
+    return P, q, np.vstack([margins, signs]), np.zeros(2 * n)
+
+
+def primal_qp__wrong_slack_sign_in_margin_rows(X, nu):
+    """The slack has +1 instead of -1 in the margin rows, demanding ⟨w, x⟩ >= rho + xi.
+
+    Told: in the margin rows of G, the ξ block has the wrong sign.
+    """
+    n, d = X.shape
+    m = d + n + 1
+    rows = []
+    for i in range(n):
+        e = np.zeros(n)
+        e[i] = 1
+        rows.append(np.concatenate([-X[i], e, [1]]))
+        rows.append(np.concatenate([np.zeros(d), -e, [0]]))
+    P = np.zeros((m, m))
+    for j in range(d):
+        P[j, j] = 1
+    q = np.concatenate([np.zeros(d), np.ones(n) / (n * nu), [-1]])
+    return P, q, np.array(rows), np.zeros(len(rows))
+
+
+def primal_qp__wrong_identity_P_and_column_h(X, nu):
+    """Two mistakes: P is the full identity, squaring xi and rho too; h has shape (2n, 1).
+
+    Told: h has shape (14, 1), where an array of shape (14,) belongs.
+    """
+    n, d = X.shape
+    P = np.eye(d + n + 1)
+    q = np.r_[np.zeros(d), np.full(n, 1 / (n * nu)), -1.0]
+    top = np.c_[np.zeros((n, d)), -np.eye(n), np.zeros(n)]
+    bottom = np.c_[-X, -np.eye(n), np.ones(n)]
+    h = np.zeros((2 * n, 1))
+    return P, q, np.r_[top, bottom], h

@@ -109,7 +109,7 @@ def solve_dual__wrong_linear_term(X, nu):
 def solve_dual__wrong_sum_as_inequality(X, nu):
     """Puts Σα ≤ 1 into G, instead of Σα = 1 into A.
 
-    Told: the prices sum to
+    Told: the prices sum to 0
     """
     n = len(X)
     G = np.vstack([-np.eye(n), np.eye(n), np.ones(n)])
@@ -131,7 +131,7 @@ def solve_dual__wrong_column(X, nu):
 def solve_dual__wrong_classifier_linear_term(X, nu):
     """Keeps q = −1 and the right-hand side b = 0 of the two-class dual.
 
-    Told: the prices sum to
+    Told: the prices sum to 0.
     """
     n = len(X)
     G, h = np.r_[-np.eye(n), np.eye(n)], np.r_[np.zeros(n), np.full(n, 1 / (n * nu))]
@@ -235,3 +235,79 @@ def solve_dual__wrong_uniform(X, nu):
     Told: every price is 1/n, which is feasible but not optimal.
     """
     return np.full(len(X), 1 / len(X))
+
+
+def solve_dual__wrong_alphas_sum_to_zero(X, nu):
+    """Keeps pieces of the two-class SVM's dual: q = -1 (harmless here) and the equality constraint
+    Σα = 0 instead of Σα = 1, so α is zero.
+
+    Told: the prices sum to 0.
+    """
+    n = len(X)
+    K = X @ X.T
+    G = np.vstack([-np.eye(n), np.eye(n)])
+    h = np.hstack([np.zeros(n), np.ones(n) / (n * nu)])
+    sol = solvers.qp(
+        matrix(K), matrix(-np.ones(n)), matrix(G), matrix(h), matrix(1.0, (1, n)), matrix(0.0)
+    )
+    return np.ravel(sol["x"])
+
+
+def solve_dual__wrong_bounds_in_other_order(X, nu):
+    """G has the upper bounds first but h has the zeros first, demanding -cap <= α <= 0.
+
+    Told: it raised ValueError
+    """
+    n = X.shape[0]
+    cap = 1.0 / (n * nu)
+    G = matrix(np.concatenate([np.identity(n), -np.identity(n)]))
+    h = matrix([0.0] * n + [cap] * n)
+    A = matrix(np.ones((1, n)))
+    sol = solvers.qp(matrix(X.dot(X.T)), matrix(np.zeros(n)), G, h, A, matrix(1.0))
+    return np.array(sol["x"]).reshape(n)
+
+
+def solve_dual__wrong_large_ridge_on_gram(X, nu):
+    """Adds 0.01·I to XXᵀ to make it positive definite, which changes the optimum, most of all for
+    small data.
+
+    Told: right on this data, but on data a fiftieth of its size ‖Xᵀα‖² is too high.
+    """
+    n = len(X)
+    eye = np.eye(n)
+    P = X @ X.T + 0.01 * eye
+    h = np.r_[np.zeros(n), np.full(n, 1 / (n * nu))]
+    arrays = P, np.zeros(n), np.r_[-eye, eye], h, np.ones((1, n)), np.ones(1)
+    return np.array(solvers.qp(*map(matrix, arrays))["x"])[:, 0]
+
+
+def solve_dual__wrong_gram_from_outer_products(X, nu):
+    """Fills the Gram matrix with the sum of the outer product, not with the inner product.
+
+    Told: the prices are feasible, but not optimal: Xᵀα is wrong.
+    """
+    n = len(X)
+    P = np.zeros((n, n))
+    for i in range(n):
+        for j in range(n):
+            P[i, j] = np.sum(np.outer(X[i], X[j]))
+    G = np.vstack((np.eye(n), -np.eye(n)))
+    h = np.append(np.repeat(1 / (n * nu), n), np.zeros(n))
+    solution = solvers.qp(
+        matrix(P), matrix(np.zeros(n)), matrix(G), matrix(h), matrix(np.ones((1, n))), matrix(1.0)
+    )
+    return np.array(solution["x"]).flatten()
+
+
+def solve_dual__wrong_cap_without_n_and_column_result(X, nu):
+    """Two mistakes: the cap is 1 / nu instead of 1 / (n·nu); α is returned with shape (n, 1).
+
+    Told: the result has shape (7, 1), where an array of shape (7,) belongs.
+    """
+    n, d = X.shape
+    P = matrix(np.matmul(X, X.T))
+    q = matrix(0.0, (n, 1))
+    G = matrix(np.vstack([-np.eye(n), np.eye(n)]))
+    h = matrix(np.concatenate([np.zeros(n), np.full(n, 1 / nu)]))
+    solution = solvers.qp(P, q, G, h, matrix(1.0, (1, n)), matrix(1.0))
+    return np.array(solution["x"])

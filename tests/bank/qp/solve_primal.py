@@ -176,3 +176,74 @@ def solve_primal__wrong_clips_weights(X, nu):
     sol = solvers.qp(*map(matrix, primal_qp(X, nu)))
     x = np.maximum(np.array(sol["x"]).ravel(), 0)
     return x[:d], x[d:-1], float(x[-1])
+
+
+def solve_primal__wrong_unpacks_rho_first(X, nu):
+    """Reads the solution as (rho, w, xi), like params, although it is (w, xi, rho).
+
+    Told: w is wrong.
+    """
+    d = X.shape[1]
+    answer = solvers.qp(*[matrix(a) for a in primal_qp(X, nu)])
+    z = np.array(answer["x"]).flatten()
+    return z[1 : d + 1], z[d + 1 :], float(z[0])
+
+
+def solve_primal__wrong_slack_from_solver_s(X, nu):
+    """Takes xi from solution["s"][-n:], CVXOPT's own constraint slacks, having assumed that they
+    are the model's. Uses its own G, whose last n rows are the margin constraints.
+
+    Told: w and rho are right, but xi is wrong.
+    """
+    n, d = X.shape
+    P, q, _, h = primal_qp(X, nu)
+    G = np.block(
+        [[np.zeros((n, d)), -np.eye(n), np.zeros((n, 1))], [-X, -np.eye(n), np.ones((n, 1))]]
+    )
+    sol = solvers.qp(matrix(P), matrix(q), matrix(G), matrix(h))
+    x = np.array(sol["x"]).ravel()
+    slack = np.array(sol["s"]).ravel()
+    return x[:d], slack[-n:], float(x[-1])
+
+
+def solve_primal__wrong_squeeze_loses_axis(X, nu):
+    """Squeezes each slice, so w has shape () for one feature, and xi for one sample.
+
+    Told: w is one number, where an array of shape (1,) belongs.
+    """
+    n, d = X.shape
+    P, q, G, h = map(matrix, primal_qp(X, nu))
+    x = solvers.qp(P, q, G, h)["x"]
+    w = np.squeeze(np.array(x[:d]))
+    xi = np.squeeze(np.array(x[d : d + n]))
+    return w, xi, x[d + n]
+
+
+def solve_primal__wrong_matrix_from_lists_is_transposed(X, nu):
+    """Builds matrices from nested lists, which CVXOPT reads as columns, so G is transposed.
+
+    Told: it raised TypeError
+    """
+    P, q, G, h = primal_qp(X, nu)
+    result = solvers.qp(
+        matrix(P.tolist()), matrix(q.tolist()), matrix(G.tolist()), matrix(h.tolist())
+    )
+    values = list(result["x"])
+    d = len(X[0])
+    return np.array(values[:d]), np.array(values[d:-1]), values[-1]
+
+
+def solve_primal__wrong_xi_includes_rho_and_rho_negated(X, nu):
+    """Two mistakes: the slice for xi runs to the end and includes rho; rho is negated, on the
+    belief that the -1 in q flipped its sign.
+
+    Told: xi has shape (8,), where an array of shape (7,) belongs.
+    """
+    n, d = X.shape
+    P, q, G, h = primal_qp(X, nu)
+    solution = solvers.qp(matrix(P), matrix(q), matrix(G), matrix(h))
+    x = np.array(solution["x"]).ravel()
+    w = x[:d]
+    xi = x[d:]
+    rho = -float(x[-1])
+    return w, xi, rho

@@ -101,7 +101,7 @@ def anomaly_scores__wrong_bias_form(params, X):
 def anomaly_scores__wrong_rho_inside_sum(params, X):
     """Subtracts before summing over features, so rho counts d times.
 
-    Told: the result is wrong for the call below.
+    Told: a right answer with a term made of params multiplied by X.shape[1].
     """
     rho, w = params[0], params[1:]
     return np.sum(rho - X * w, axis=1)
@@ -114,3 +114,51 @@ def anomaly_scores__wrong_sorted(params, X):
     """
     rho, w = params[0], params[1:]
     return np.sort(rho - X @ w)[::-1]
+
+
+def anomaly_scores__wrong_distance_to_boundary(params, X):
+    """Divides by ‖w‖, returning the signed distance to the boundary instead of the score.
+
+    Told: the score is divided by ‖w‖.
+    """
+    rho, w = params[0], params[1:]
+    return (rho - X @ w) / np.linalg.norm(w)
+
+
+def anomaly_scores__wrong_bias_column_sign(params, X):
+    """Prepends a column of ones but does not negate X, giving rho + ⟨w, x⟩.
+
+    Told: ⟨w, x⟩ has the wrong sign.
+    """
+    design = np.column_stack([np.ones(len(X)), X])
+    return design @ params
+
+
+def anomaly_scores__wrong_rho_inside_row_sum(params, X):
+    """rho is inside the sum over the features, so it is counted d times.
+
+    Told: a right answer with a term made of params multiplied by X.shape[1].
+    """
+    return np.sum(params[0] - X * params[1:], axis=1)
+
+
+def anomaly_scores__wrong_return_inside_loop(params, X):
+    """The return is indented into the loop, so only the first score is filled in.
+
+    Told: the result is right but for what follows its first entry, where it is zero, and should not
+    be.
+    """
+    scores = np.zeros(X.shape[0])
+    for i, x in enumerate(X):
+        scores[i] = params[0] - np.dot(params[1:], x)
+        return scores
+
+
+def anomaly_scores__wrong_rho_last_and_clipped(params, X):
+    """Two mistakes: takes rho from the end of params, as in notebook 4; clips negative scores to 0.
+
+    Told: the result is wrong for the call below.
+    """
+    w, rho = params[:-1], params[-1]
+    shortfall = rho - X.dot(w)
+    return np.maximum(shortfall, 0)

@@ -164,3 +164,44 @@ def minimize_lbfgs__wrong_options_one_branch(fun, x0, grad=None):
     if grad is None:
         return minimize(fun, x0, method="L-BFGS-B")
     return minimize(fun, x0, method="L-BFGS-B", jac=grad, options={"gtol": 1e-6})
+
+
+def minimize_lbfgs__wrong_old_option_name_pgtol(fun, x0, grad=None):
+    """Uses fmin_l_bfgs_b's name pgtol, which minimize ignores, so gtol stays at 1e-5.
+
+    Told: with grad, it stops at a gradient of
+    """
+    return minimize(fun, x0, method="L-BFGS-B", jac=grad, options=dict(pgtol=1e-6))  # noqa: C408
+
+
+def minimize_lbfgs__wrong_options_in_one_branch_only(fun, x0, grad=None):
+    """Sets gtol only in the branch with a gradient.
+
+    Told: without grad, it stops at a gradient of
+    """
+    if grad is None:
+        res = minimize(fun, x0, method="L-BFGS-B")
+    else:
+        res = minimize(fun, x0, method="L-BFGS-B", jac=grad, options={"gtol": 1e-6})
+    return res
+
+
+def minimize_lbfgs__wrong_lambda_hides_none(fun, x0, grad=None):
+    """Wraps grad in a lambda, so grad=None is called and raises TypeError.
+
+    Told: it raised TypeError
+    """
+    return minimize(
+        lambda x: fun(x), x0, jac=lambda x: grad(x), method="L-BFGS-B", options={"gtol": 1e-6}
+    )
+
+
+def minimize_lbfgs__wrong_default_method_and_ignores_grad(fun, x0, grad=None):
+    """Two mistakes: no method is named, so SciPy runs BFGS; the conditional for jac is the wrong
+    way round, so a given gradient is never used.
+
+    Told: the result comes from another method.
+    """
+    jac = "2-point" if grad is not None else grad
+    result = minimize(fun, x0, jac=jac, options={"gtol": 1e-6})
+    return result

@@ -172,3 +172,60 @@ def smooth_ocsvm_hessian__wrong_delta_outside_abs(params, X, nu, delta=0.0, epsi
     B = A[np.abs(A @ params) - delta < epsilon]
     H = np.diag(np.r_[0.0, np.ones(X.shape[1])])
     return H + B.T @ B / (2 * epsilon * len(X) * nu)
+
+
+def smooth_ocsvm_hessian__wrong_inner_instead_of_outer(params, X, nu, delta=0.0, epsilon=0.5):
+    """a @ a.T of a 1-D array is a number, which is added to every entry of H.
+
+    Told: the loss term's (ρ, ρ) entry is too high.
+    """
+    n, d = X.shape
+    H = np.eye(d + 1)
+    H[0, 0] = 0
+    for x in X:
+        a = np.concatenate([[1], -x])
+        if abs(a @ params - delta) < epsilon:
+            H += a @ a.T / (2 * epsilon * n * nu)
+    return H
+
+
+def smooth_ocsvm_hessian__wrong_sign_of_cross_terms(params, X, nu, delta=0.0, epsilon=0.5):
+    """Stacks (1, x_i) instead of (1, -x_i), so the rho-w entries have the wrong sign.
+
+    Told: the loss term's row for ρ has the wrong sign.
+    """
+    n, d = X.shape
+    r = params[0] - X @ params[1:]
+    B = np.column_stack([np.ones(n), X])[np.abs(r - delta) < epsilon]
+    return np.diag([0.0] + [1.0] * d) + B.T @ B / (2 * epsilon) / (n * nu)
+
+
+def smooth_ocsvm_hessian__wrong_n_counts_bend_only(params, X, nu, delta=0.0, epsilon=0.5):
+    """Takes n after filtering X, so divides by the number of samples in the bend.
+
+    Told: the loss term's (ρ, ρ) entry is too high.
+    """
+    t = params[0] - X.dot(params[1:]) - delta
+    X = X[(t > -epsilon) & (t < epsilon)]
+    n, d = X.shape
+    H = np.zeros((d + 1, d + 1))
+    H[1:, 1:] = np.identity(d)
+    for x in X:
+        a = np.append(1.0, -x)
+        H += np.outer(a, a) / (2 * epsilon * n * nu)
+    return H
+
+
+def smooth_ocsvm_hessian__wrong_full_identity_and_one_sided_bend(
+    params, X, nu, delta=0.0, epsilon=0.5
+):
+    """Two mistakes: the penalty's Hessian is the full identity, with a 1 for rho; the test for the
+    bend lacks abs, so samples on the flat piece add curvature.
+
+    Told: with every sample safely normal, the row for ρ should be zero, and is not.
+    """
+    n, d = X.shape
+    A = np.c_[np.ones(n), -X]
+    in_bend = (A @ params - delta) < epsilon
+    curvature = in_bend / (2 * epsilon)
+    return np.eye(d + 1) + A.T @ np.diag(curvature) @ A / (n * nu)

@@ -121,7 +121,7 @@ def hinge_loss__wrong_view_copy(x):
 def hinge_loss__wrong_clip_to_one(x):
     """Clips to [0, 1].
 
-    Told: the result is right but for the entries at which x is positive.
+    Told: the result is cut off at 1.
     """
     return np.clip(x, 0, 1)
 
@@ -132,3 +132,42 @@ def hinge_loss__wrong_integer_vectorize(x):
     Told: the result holds integers, so its fractions are cut off.
     """
     return np.vectorize(lambda v: max(0, v))(x)
+
+
+def hinge_loss__wrong_asarray_is_no_copy(x):
+    """np.asarray does not copy, so the negative entries of the caller's x are overwritten.
+
+    Told: it changes its argument x.
+    """
+    result = np.asarray(x, dtype=float)
+    result[result < 0] = 0.0
+    return result
+
+
+def hinge_loss__wrong_vectorize_int_zero(x):
+    """np.vectorize takes its dtype from the first result: if that is the int 0, all the results are
+    truncated to integers.
+
+    Told: the result holds integers, so its fractions are cut off.
+    """
+    hinge = np.vectorize(lambda v: v if v > 0 else 0)
+    return hinge(x)
+
+
+def hinge_loss__wrong_flattens_matrix(x):
+    """Loops over the flattened array and never restores the shape.
+
+    Told: the result has shape (6,), where an array of shape (2, 3) belongs.
+    """
+    out = []
+    for value in np.ravel(x):
+        out.append(max(0.0, value))
+    return np.array(out)
+
+
+def hinge_loss__wrong_clips_at_one(x):
+    """np.clip has an upper bound of 1, so entries above 1 are cut off.
+
+    Told: the result is cut off at 1.
+    """
+    return np.clip(x, 0, 1)

@@ -159,3 +159,54 @@ def huber_derivative__wrong_joint_counted_twice(x, delta=0.0, epsilon=0.5):
     """
     t = x - delta
     return (t >= epsilon) * 1.0 + (np.abs(t) <= epsilon) * (t + epsilon) / (2 * epsilon)
+
+
+def huber_derivative__wrong_clips_before_dividing(x, delta=0.0, epsilon=0.5):
+    """Clips t + epsilon to [0, 1] before dividing by 2·epsilon; right only at epsilon = 0.5.
+
+    Told: right at epsilon = 0.5, but at epsilon = 3 the slope for t > ε is 6 times too small, a
+    factor of 2 · epsilon.
+    """
+    return np.clip(x - delta + epsilon, 0, 1) / (2 * epsilon)
+
+
+def huber_derivative__wrong_no_factor_from_square(x, delta=0.0, epsilon=0.5):
+    """Loses the 2 from the square: the middle piece is (t + epsilon) / (4·epsilon).
+
+    Told: the slope between the joints is 2 times too small.
+    """
+
+    def slope(t):
+        if t <= -epsilon:
+            return 0.0
+        elif t >= epsilon:
+            return 1.0
+        return (t + epsilon) / (4 * epsilon)
+
+    return np.vectorize(slope)(x - delta)
+
+
+def huber_derivative__wrong_integer_result_array(x, delta=0.0, epsilon=0.5):
+    """np.where(..., 1, 0) makes an integer array, so the slopes in the bend truncate to 0.
+
+    Told: the result holds integers, so its fractions are cut off.
+    """
+    t = x - delta
+    d = np.where(t >= epsilon, 1, 0)
+    bend = (-epsilon < t) & (t < epsilon)
+    d[bend] = (t[bend] + epsilon) / (2 * epsilon)
+    return d
+
+
+def huber_derivative__wrong_shifts_in_place_and_keeps_t(x, delta=0.0, epsilon=0.5):
+    """Two mistakes: `x -= delta` changes the argument; the upper piece is t instead of 1.
+
+    Told: the slope for t > ε is wrong.
+    """
+    x -= delta
+    result = np.zeros_like(x)
+    upper = x >= epsilon
+    middle = np.abs(x) < epsilon
+    result[upper] = x[upper]
+    result[middle] = 2 * (x[middle] + epsilon) / (4 * epsilon)
+    return result

@@ -185,3 +185,67 @@ def huber_loss__wrong_default_epsilon(x, delta=0.0, epsilon=1.0):
     """
     t = x - delta
     return np.where(t >= epsilon, t, np.where(t > -epsilon, (t + epsilon) ** 2 / (4 * epsilon), 0))
+
+
+def huber_loss__wrong_denominator_precedence(x, delta=0.0, epsilon=0.5):
+    """Writes / 4 * epsilon for / (4 * epsilon), multiplying the parabola by epsilon.
+
+    Told: the loss between the joints is 4 times too small.
+    """
+    t = x - delta
+    return np.piecewise(
+        t,
+        [t >= epsilon, (t > -epsilon) & (t < epsilon)],
+        [lambda s: s, lambda s: (s + epsilon) ** 2 / 4 * epsilon, 0.0],
+    )
+
+
+def huber_loss__wrong_linear_piece_returns_x(x, delta=0.0, epsilon=0.5):
+    """The linear piece returns x instead of t = x - delta.
+
+    Told: right at delta = 0, but at delta = 0.75 the loss for t > ε is always too large by 0.75.
+    """
+    t = x - delta
+    bend = (t + epsilon) ** 2 / (4 * epsilon)
+    return np.select([t <= -epsilon, t < epsilon], [0.0, bend], default=x)
+
+
+def huber_loss__wrong_masks_see_overwritten_values(x, delta=0.0, epsilon=0.5):
+    """Overwrites t piece by piece: the zeros of the flat piece then fall into the bend's mask and
+    become epsilon / 4.
+
+    Told: the loss for t < −ε should be zero, and is not.
+    """
+    t = x - delta
+    t[t <= -epsilon] = 0
+    middle = np.abs(t) < epsilon
+    t[middle] = (t[middle] + epsilon) ** 2 / (4 * epsilon)
+    return t
+
+
+def huber_loss__wrong_second_if_is_not_elif(x, delta=0.0, epsilon=0.5):
+    """The second `if` should be `elif`: its `else` overwrites the linear piece with 0.
+
+    Told: the loss for t > ε is zero, and should not be.
+    """
+    out = np.empty(x.shape)
+    for index, value in np.ndenumerate(x):
+        t = value - delta
+        if t >= epsilon:
+            out[index] = t
+        if -epsilon < t < epsilon:
+            out[index] = (t + epsilon) ** 2 / (4 * epsilon)
+        else:
+            out[index] = 0
+    return out
+
+
+def huber_loss__wrong_adds_delta_and_misses_joint(x, delta=0.0, epsilon=0.5):
+    """Two mistakes: t = x + delta; strict masks leave the joint t = epsilon at 0.
+
+    Told: the loss exactly at the joints t = ±ε is zero, and should not be.
+    """
+    t = x + delta
+    linear = t > epsilon
+    quadratic = np.abs(t) < epsilon
+    return linear * t + quadratic * (t + epsilon) ** 2 / (4 * epsilon)

@@ -183,3 +183,43 @@ def smooth_ocsvm_gradient__wrong_product_of_sums(params, X, nu, delta=0.0, epsil
     s = huber_derivative(rho - X @ w, delta, epsilon)
     c = 1 / (len(X) * nu)
     return np.concatenate([[-1 + c * s.sum()], w - c * s.sum() * X.mean(axis=0)])
+
+
+def smooth_ocsvm_gradient__wrong_multiplies_by_loss(params, X, nu, delta=0.0, epsilon=0.5):
+    """A false chain rule: uses ℓ(r)·ℓ'(r) in place of ℓ'(r).
+
+    Told: the loss term's ρ entry is too high.
+    """
+    rho, w = params[0], params[1:]
+    r = rho - X @ w
+    chain = huber_loss(r, delta, epsilon) * huber_derivative(r, delta, epsilon)
+    C = 1 / (X.shape[0] * nu)
+    return np.hstack([C * chain.sum() - 1, w - C * chain @ X])
+
+
+def smooth_ocsvm_gradient__wrong_list_plus_array(params, X, nu, delta=0.0, epsilon=0.5):
+    """[d_rho] + d_w adds d_rho to every entry instead of joining, giving shape (d,).
+
+    Told: the result has shape (3,), where an array of shape (4,) belongs.
+    """
+    n = len(X)
+    rho, w = params[0], params[1:]
+    s = huber_derivative(rho - X @ w, delta, epsilon)
+    d_rho = -1 + s.sum() / (n * nu)
+    d_w = w - X.T @ s / (n * nu)
+    return np.array([d_rho] + d_w)
+
+
+def smooth_ocsvm_gradient__wrong_no_minus_one_and_default_huber(
+    params, X, nu, delta=0.0, epsilon=0.5
+):
+    """Two mistakes: the rho entry lacks the -1; delta and epsilon are not handed on.
+
+    Told: delta and epsilon have no effect on the result, but should.
+    """
+    rho, w = params[0], params[1:]
+    slopes = huber_derivative(rho - X @ w)
+    scale = 1 / (len(X) * nu)
+    d_rho = scale * slopes.sum()
+    d_w = w - scale * (X.T @ slopes)
+    return np.concatenate([[d_rho], d_w])

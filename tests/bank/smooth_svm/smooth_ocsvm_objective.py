@@ -144,7 +144,64 @@ def smooth_ocsvm_objective__wrong_size_as_n(params, X, nu, delta=0.0, epsilon=0.
 def smooth_ocsvm_objective__wrong_swapped_settings(params, X, nu, delta=0.0, epsilon=0.5):
     """Hands epsilon and delta to huber_loss in the wrong order.
 
-    Told: a right answer with delta and epsilon swapped
+    Told: a right answer with delta and epsilon swapped.
     """
     rho, w = params[0], params[1:]
     return w @ w / 2 - rho + huber_loss(rho - X @ w, epsilon, delta).sum() / (len(X) * nu)
+
+
+def smooth_ocsvm_objective__wrong_price_precedence(params, X, nu, delta=0.0, epsilon=0.5):
+    """Writes 1 / n * nu for 1 / (n * nu).
+
+    Told: right at nu = 1, but at nu = 0.25 the loss term is 16 times too small, a factor of nu
+    squared.
+    """
+    rho, *w = params
+    w = np.array(w)
+    n = len(X)
+    losses = huber_loss(rho - X @ w, delta, epsilon)
+    return 0.5 * np.sum(w**2) - rho + 1 / n * nu * np.sum(losses)
+
+
+def smooth_ocsvm_objective__wrong_delta_subtracted_twice(params, X, nu, delta=0.0, epsilon=0.5):
+    """Subtracts delta from the residuals, and huber_loss then subtracts it again.
+
+    Told: a right answer with 2 · delta in place of delta.
+    """
+    rho, w = params[0], params[1:]
+    t = rho - X.dot(w) - delta
+    return w.dot(w) / 2 - rho + huber_loss(t, delta, epsilon).mean() / nu
+
+
+def smooth_ocsvm_objective__wrong_epsilon_passed_as_delta(params, X, nu, delta=0.0, epsilon=0.5):
+    """Calls huber_loss(r, epsilon): epsilon lands in delta's place, and delta is not passed.
+
+    Told: epsilon is handed on in the place of delta.
+    """
+    rho = params[0]
+    w = params[1:]
+    r = np.array([rho - np.inner(w, row) for row in X])
+    return np.linalg.norm(w) ** 2 / 2 - rho + sum(huber_loss(r, epsilon)) / (X.shape[0] * nu)
+
+
+def smooth_ocsvm_objective__wrong_line_break_drops_loss(params, X, nu, delta=0.0, epsilon=0.5):
+    """The sum is continued on a new line without brackets, so the loss term is discarded.
+
+    Told: nu, delta and epsilon have no effect on the result, but should.
+    """
+    rho, w = params[0], params[1:]
+    losses = huber_loss(rho - X @ w, delta=delta, epsilon=epsilon)
+    value = 0.5 * np.dot(w, w) - rho
+    +np.sum(losses) / (len(X) * nu)
+    return value
+
+
+def smooth_ocsvm_objective__wrong_rho_in_norm_and_n_is_d(params, X, nu, delta=0.0, epsilon=0.5):
+    """Two mistakes: the penalty takes the norm of all params, rho included; n is X.shape[1].
+
+    Told: the term in ρ alone is wrong.
+    """
+    n = X.shape[1]
+    penalty = 0.5 * params @ params
+    residuals = params[0] - X @ params[1:]
+    return penalty - params[0] + huber_loss(residuals, delta, epsilon).sum() / (n * nu)
