@@ -4,21 +4,23 @@ import contextlib
 import multiprocessing
 import os
 import socket
+import struct
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import psutil
 
 from course_utils.course.errors import CourseError
 from course_utils.course.settings import MB, Grader
 from course_utils.sandbox import student_process
-from course_utils.sandbox.wire import Broken, Peer
+from course_utils.sandbox.wire import Arrays, Broken, Peer
 
 _TICK = 0.05
 _MAX_FILES = 5000
@@ -78,6 +80,14 @@ def _launch(connection: socket.socket, limits: Grader) -> int:
     raise CourseError("The process that runs students' code has failed. Run the command again.")
 
 
+def _wait_in_ticks(connection: socket.socket) -> None:
+    if sys.platform != "linux":
+        return connection.settimeout(_TICK)
+    # The kernel's own timeout, since Python's would double the system calls for each message.
+    for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+        connection.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", 0, int(_TICK * 1e6)))
+
+
 def _lay_out(root: Path, files: Mapping[str, bytes], notebook: str) -> list[str]:
     """Write the files, and return the notebook's folder and then the others that hold modules."""
     for folder in {(root / name).parent for name in [notebook, *files]}:
@@ -106,7 +116,7 @@ class Sandbox(Peer):
     ) -> None:
         ours, self._theirs = socket.socketpair()
         super().__init__(ours)
-        ours.settimeout(_TICK)
+        _wait_in_ticks(ours)
         self.limits = limits
         self.largest_argument = 0
         self._process = psutil.Process(_launch(self._theirs, limits))
@@ -193,13 +203,14 @@ class Sandbox(Peer):
                     f"wrote more than {self.limits.written_mb:g} MB or {_MAX_FILES} files"
                 )
 
-    def resolve(self, name: str, args: list[Any]) -> Callable[..., Any]:
+    def perform(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> tuple[Any, Arrays]:
         # The judge's functions run without limits, so they take no more than a test hands out.
-        if any(array.size > max(1000, 4 * self.largest_argument) for array in args):
-            raise ValueError("an argument is far larger than the test's data")
+        for value in (*args, *kwargs.values()):
+            if isinstance(value, np.ndarray) and value.size > max(1000, 4 * self.largest_argument):
+                raise ValueError("an argument is far larger than the test's data")
         if name not in self.offered:
             raise NameError(f"{name} {student_process.BORROWED} here")
-        return self.offered[name]
+        return self.offered[name](*args, **kwargs), {}
 
     def close(self) -> None:
         with contextlib.suppress(psutil.Error):

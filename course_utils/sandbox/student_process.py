@@ -29,7 +29,7 @@ from traitlets.config import Config
 
 from course_utils import OPEN_TO_ANSWERS, earlier, guard, lessons
 from course_utils.sandbox import confinement
-from course_utils.sandbox.wire import Broken, Peer
+from course_utils.sandbox.wire import Arrays, Broken, Peer
 
 BORROWED = "is not available to graded code"
 _PRINTED = 2000  # Characters that are kept of what one call or statement prints.
@@ -96,16 +96,16 @@ class Student(Peer):
         self._own: dict[str, Any] = {}  # What was put aside for the functions that are lent.
         self._turn = threading.Lock()
 
-    def resolve(self, name: str, args: list[Any]) -> Callable[..., Any]:
+    def resolve(self, name: str) -> Callable[..., Any]:
         if name not in self.offered and name not in self._namespace:
             raise NameError(f"{name} is not defined")
         return self.offered.get(name) or self._namespace[name]
 
-    def perform(self, function: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
+    def perform(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> tuple[Any, Arrays]:
         # The function's threads take turns to call the judge, and the answer waits for its turn.
         outer, self._turn = self._turn, threading.Lock()
         try:
-            return function(*args, **kwargs)
+            return super().perform(name, args, kwargs)
         finally:
             last = self._take_turn()
             self._turn = outer

@@ -9,7 +9,7 @@ import builtins
 import importlib
 import re
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -18,6 +18,8 @@ import numpy as np
 from scipy.optimize import OptimizeResult
 
 from course_utils import guard
+
+Arrays = dict[int | str, np.ndarray]  # The arrays among a call's arguments, by place or keyword.
 
 MAX_MESSAGE = 8 * 2**20
 _TAG = b"tag"
@@ -60,7 +62,7 @@ class Peer:
     def tick(self, waited: bool) -> None:
         pass
 
-    def resolve(self, name: str, args: list[Any]) -> Callable[..., Any]:
+    def resolve(self, name: str) -> Callable[..., Any]:
         """Return the function that the other side asks for."""
         return self.offered[name]
 
@@ -95,21 +97,18 @@ class Peer:
                 case _:
                     raise Broken
 
-    def perform(self, function: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
-        """Call a function for the other side."""
-        return function(*args, **kwargs)
+    def perform(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> tuple[Any, Arrays]:
+        """Call a function for the other side. Return its result, and the arrays that it changed."""
+        function = self.resolve(name)
+        before = [(key, a, a.shape, a.tobytes()) for key, a in _arrays(args, kwargs).items()]
+        result = function(*args, **kwargs)
+        return result, {
+            k: a for k, a, shape, data in before if (a.shape, a.tobytes()) != (shape, data)
+        }
 
     def _serve(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> None:
-        arrays = _arrays(args, kwargs)
-        before = [(key, array, array.shape, array.tobytes()) for key, array in arrays.items()]
         try:
-            result = self.perform(self.resolve(name, list(arrays.values())), args, kwargs)
-            changed = {
-                key: array
-                for key, array, shape, data in before
-                if array.shape != shape or array.tobytes() != data
-            }
-            self._send(["return", result, changed])
+            self._send(["return", *self.perform(name, args, kwargs)])
         except Broken:
             raise
         except self.reported as error:
@@ -137,12 +136,15 @@ class Peer:
 
     def _receive(self) -> Any:
         # The two sides take turns, so nothing may follow a message: unpackb refuses that.
-        data = bytearray()
-        while not data or len(data) < 4 + int.from_bytes(data[:4]):
-            self.tick(waited=False)
-            data += self._patiently(self.connection.recv, 2**16)
-            if len(data) > 4 + MAX_MESSAGE:
-                raise Broken
+        data = self._patiently(self.connection.recv, 2**16)
+        self.tick(False)
+        if len(data) < 4 + int.from_bytes(data[:4]):
+            data = bytearray(data)
+            while len(data) < 4 + int.from_bytes(data[:4]):
+                data += self._patiently(self.connection.recv, 2**16)
+                self.tick(False)
+                if len(data) > 4 + MAX_MESSAGE:
+                    raise Broken
         try:
             return msgpack.unpackb(data[4:], object_hook=self._decode, strict_map_key=False)
         except (ValueError, TypeError, ArithmeticError, LookupError):
@@ -154,7 +156,7 @@ class Peer:
                 if result := operation(argument):
                     return result
                 raise Broken
-            except TimeoutError:
+            except (TimeoutError, BlockingIOError):
                 self.tick(waited=True)
             except OSError:
                 raise Broken from None
@@ -217,6 +219,8 @@ def _identifier(name: str) -> str:
     return re.sub(r"[^\w ]", "", name, flags=re.ASCII)[:50]
 
 
-def _arrays(args: Any, kwargs: dict[str, Any]) -> dict[int | str, np.ndarray]:
-    pairs: list[tuple[int | str, Any]] = [*enumerate(args), *kwargs.items()]
+def _arrays(args: Any, kwargs: dict[str, Any]) -> Arrays:
+    pairs: Iterable[tuple[int | str, Any]] = enumerate(args)
+    if kwargs:
+        pairs = [*pairs, *kwargs.items()]
     return {key: value for key, value in pairs if isinstance(value, np.ndarray)}
