@@ -50,6 +50,7 @@ def as_text(cell: dict[str, Any]) -> str:
     heading += [kind for kind in ("solution", "grade", "task", "locked") if marks.get(kind)]
     heading += [f"points={float(marks['points']):g}"] if marks.get("points") else []
     heading += sorted([*cell["metadata"].get("tags", []), *cell.get("attachments", {})])
+    heading.append(cell["metadata"].get("slideshow", {}).get("slide_type", ""))
     return f"[{' '.join(filter(None, heading))}]\n{''.join(cell['source']).strip()}\n"
 
 

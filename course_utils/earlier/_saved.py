@@ -72,7 +72,7 @@ def _is_of_the_course(notebook: Saved) -> bool:
 def _cells(path: Path) -> list[str]:
     try:
         if path.suffix == ".py":
-            return [path.read_text(encoding="utf-8")]
+            return [path.read_text(encoding="utf-8-sig")]
         cells = json.loads(path.read_bytes())["cells"]
         return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
