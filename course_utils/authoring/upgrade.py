@@ -59,6 +59,8 @@ def upgrade(
             label = f"{assignment.name}/{each.path.name}"
             if each.is_edited:
                 edited += [f"{label}: see {_show(each, assignment, record)}", *_own_changes(each)]
+                if given:
+                    edited.append(f"  Since {given}, upgrading it can change grades.")
             elif given and not force:
                 _show(each, assignment, record)
                 held.append(f"{label}: {given}")
