@@ -51,8 +51,9 @@ class Slider:
 
     def nearest(self, typed: str) -> int | None:
         """Return the index of the value that was typed or is closest to it, if it is a value."""
-        if typed.strip() in self.texts:
-            return self.texts.index(typed.strip())
+        typed, texts = typed.strip().casefold(), [text.casefold() for text in self.texts]
+        if typed in texts:
+            return texts.index(typed)
         try:
             wanted = float(typed.replace("−", "-").replace(",", "."))
             distances = np.abs(np.array(self.values, dtype=float) - wanted)

@@ -86,6 +86,8 @@ def test_a_typed_number_moves_the_slider_and_the_box_says_where_to():
         assert (shift.value, box.value) == (value, text)
     shift.value = 0
     assert box.value == "0"
+    method = explorers.Slider("method", ("plain", "FISTA"), "plain")
+    assert (method.nearest("fista "), method.nearest("1")) == (1, None)
 
 
 def test_an_endless_loop_is_waited_for_once(monkeypatch):
