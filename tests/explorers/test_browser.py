@@ -108,8 +108,11 @@ def test_panels_wrap_in_a_narrow_window_and_keep_their_size(lab, cell):
         explorer = cell.locator(".explorer:visible")
         assert explorer.evaluate("explorer => explorer.scrollWidth <= explorer.clientWidth")
         # The panels are cut from one image, and none of the second may show beside the first.
-        column = Image.open(io.BytesIO(cell.locator(".explorer-panels").first.screenshot()))
-        assert column.convert("L").crop((302, 0, column.width, 300)).getextrema() == (255, 255)
+        cell.locator(PANELS).first.scroll_into_view_if_needed()
+        first = boxes()[0]
+        beside = first | {"x": first["x"] + first["width"] + 1, "width": 12}
+        strip = Image.open(io.BytesIO(lab.page.screenshot(clip=beside)))
+        assert strip.convert("L").getextrema() == (255, 255)
     finally:
         lab.page.set_viewport_size(wide)
 
