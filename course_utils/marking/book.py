@@ -152,8 +152,9 @@ class Book:
     def _answered(self) -> tuple[Any, Any]:
         return GRADES.c.cell_id == self.id, PENDING | GRADES.c.manual_score.is_not(None)
 
-    def pending(self, db: Connection) -> set[str]:
-        return set(db.scalars(select(GRADES.c.id).where(GRADES.c.cell_id == self.id, PENDING)))
+    def pending(self, db: Connection, among: Sequence[str] | None = None) -> set[str]:
+        chosen = GRADES.c.cell_id == self.id if among is None else GRADES.c.id.in_(among)
+        return set(db.scalars(select(GRADES.c.id).where(chosen, PENDING)).all())
 
     def claims(self, db: Connection) -> dict[str, Any]:
         """Return who is at which answer that still needs a mark."""

@@ -1,8 +1,10 @@
 """What the marking page can ask for. share.js gives the same answers from a file."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -17,6 +19,7 @@ from course_utils.marking.questions import answers_of
 from course_utils.marking.views import Json
 from course_utils.submissions.identity import BOOKKEEPING, identity_in
 
+NEAR = 20  # Answers that are looked at first, so that the size of the class does not matter.
 MAX_FILES = 50  # Listed for one answer.
 
 
@@ -26,7 +29,7 @@ class Desk:
     def __init__(self, assignments: Sequence[Assignment], marker: str) -> None:
         self._books, self._marker = books(assignments), requests.marker(marker)
         self._course = assignments[0].course
-        self._orders: dict[str, dict[str, int]] = {}  # Each answer's place, by question.
+        self._rows: dict[str, list[str]] = {}  # The order of each question's answers.
 
     def overview(self, _: Json) -> Json:
         with transaction(self._course) as db:
@@ -35,18 +38,12 @@ class Desk:
 
     def go(self, asked: Json) -> Json:
         """Show the answer `step` places from `id`, or without a step the next one to be marked."""
-        book = self._book(asked)
-        self._arrange(book)
-        with transaction(self._course) as db:
-            book.lock(db)
+        with self._locked(asked) as (db, book):
             return self._view(db, book, asked, asked.get("step"))
 
     def save(self, asked: Json) -> Json:
         """Keep a mark and go on, unless the page was out of date."""
-        book = self._book(asked)
-        self._arrange(book)
-        with transaction(self._course) as db:
-            book.lock(db)
+        with self._locked(asked) as (db, book):
             state, rubric = book.state(db, asked["id"]), book.rubric(db)
             if state.stamp != asked["stamp"]:
                 conflict = "mark" if state.answer.digest == asked["digest"] else "answer"
@@ -58,10 +55,7 @@ class Desk:
             return self._view(db, book, asked, None) | {"saved": book.state(db, state.id).stamp}
 
     def undo(self, asked: Json) -> Json:
-        book = self._book(asked)
-        self._arrange(book)
-        with transaction(self._course) as db:
-            book.lock(db)
+        with self._locked(asked) as (db, book):
             state = book.state(db, asked["id"])
             if state.stamp != asked["stamp"] or not state.made:
                 return self._view(db, book, asked, 0) | {"conflict": "undo"}
@@ -70,10 +64,7 @@ class Desk:
 
     def edit(self, asked: Json) -> Json:
         """Change the rubric, and with it the score of each answer that has a changed item."""
-        book = self._book(asked)
-        self._arrange(book)
-        with transaction(self._course) as db:
-            book.lock(db)
+        with self._locked(asked) as (db, book):
             if list(map(asdict, book.rubric(db))) != asked["rubric"]:
                 return self._view(db, book, asked, 0) | {"conflict": "edit"}
             changed = book.set_rubric(db, requests.items(asked["items"], book.question.cell.points))
@@ -100,30 +91,29 @@ class Desk:
             raise CourseError("This question is not being marked here. Reload the page.")
         return self._books[asked["question"]]
 
-    def _arrange(self, book: Book) -> None:
-        """Order a question's answers, at first and when more have been graded. It takes no lock."""
+    @contextmanager
+    def _locked(self, asked: Json) -> Iterator[tuple[Connection, Book]]:
+        book = self._book(asked)
         with transaction(self._course) as db:
-            order = self._orders.get(book.id, {})
-            if book.pending(db) <= order.keys() and book.count(db)[1] <= len(order):
-                return
-            students = book.students(db)
-        texts = answers_of(book.question, students.values())
-        row = in_a_row({id: texts[student] for id, student in students.items()})
-        self._orders[book.id] = {id: place for place, id in enumerate(row)}
+            if book.id not in self._rows:  # Before the lock, since this can take a second.
+                students = book.students(db)
+                texts = answers_of(book.question, students.values())
+                self._rows[book.id] = in_a_row({id: texts[who] for id, who in students.items()})
+            book.lock(db)
+            yield db, book
 
     def _view(self, db: Connection, book: Book, asked: Json, step: int | None) -> Json:
-        places, page = self._orders.get(book.id, {}), requests.text(asked["page"], "A page", 64)
+        row, left = self._rows[book.id], _left(db, book)
+        page = requests.text(asked["page"], "A page", 64)
         others = {id: held for id, held in book.claims(db).items() if held.holder != page}
         lent = {id for id, held in others.items() if held.until is None}
-        here = places.get(asked.get("id") or "", -1)
+        if left["total"] > len(row):
+            _extend(row, book.students(db))
+        here = row.index(asked["id"]) if asked.get("id") in row else -1
         if step is None:
-            # Onwards and round again. An answer that someone else has open comes last of all.
-            waiting = (book.pending(db) & places.keys()) - lent
-            id = min(
-                waiting, key=lambda id: (id in others, places[id] <= here, places[id]), default=None
-            )
-        elif places and (step or here >= 0):
-            id = list(places)[(here + step) % len(places) if here >= 0 else min(step, 0)]
+            id = _next(db, book, row, here, others.keys(), lent)
+        elif row and (step or here >= 0):
+            id = row[(here + step) % len(row) if here >= 0 else min(step, 0)]
         else:
             id = None
         claim(db, page, requests.marker(asked["marker"]), [id] if id and id not in others else [])
@@ -131,16 +121,33 @@ class Desk:
         if id:
             held = others.get(id)
             answer = _described(book.state(db, id)) | {
-                "place": places[id] + 1,
+                "place": row.index(id) + 1,
                 "held": held and {"marker": held.marker, "lent": id in lent},
             }
-        return _left(db, book) | {
+        return left | {
             "answer": answer,
             "lent": len(lent),
             "rubric": views.rubric(book.rubric(db)),
             "outdated": book.is_outdated(db),
             "comments": book.comments(db),
         }
+
+
+def _next(
+    db: Connection, book: Book, row: list[str], here: int, held: Set[str], lent: Set[str]
+) -> str | None:
+    """Return the next unmarked answer, onwards and round again. One that is `held` comes last."""
+    near = list(islice((id for id in row[here + 1 :] if id not in held), NEAR))
+    if waiting := book.pending(db, near):
+        return next(id for id in near if id in waiting)
+    _extend(row, waiting := book.pending(db))
+    onwards = [id for id in row[here + 1 :] + row[: here + 1] if id in waiting and id not in lent]
+    return min(onwards, key=held.__contains__, default=None)
+
+
+def _extend(row: list[str], ids: Iterable[str]) -> None:
+    """Add the answers that have been graded since `row` was put in order."""
+    row += sorted(set(ids) - set(row))
 
 
 def _left(db: Connection, book: Book) -> Json:

@@ -1,6 +1,6 @@
 """Our tables in the gradebook. nbgrader's own rows stay the record of each score and comment."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from sqlalchemy import (
@@ -63,11 +63,11 @@ GRADES_OF_STUDENTS = GRADES.join(SUBMITTED, SUBMITTED.c.id == GRADES.c.notebook_
 )
 
 
-@cache
-def engine(course: Course) -> Engine:
-    # Without a pool, nothing holds the file open, and a restored gradebook is seen at once.
+@lru_cache(maxsize=4)
+def engine(course: Course, keep_open: bool = False) -> Engine:
+    """A server must not keep the file open, or it would miss that a backup has replaced it."""
     with opened(course) as book:
-        return create_engine(book.engine.url, poolclass=NullPool)
+        return create_engine(book.engine.url, poolclass=None if keep_open else NullPool)
 
 
 def items(entries: list[dict[str, Any]]) -> list[Item]:
@@ -97,7 +97,7 @@ def _marks_of_a_student() -> Select:
 
 def applied(assignment: Assignment, student: str) -> dict[tuple[str, str], list[tuple[float, str]]]:
     """Return the points and words of the rubric items that applied, by notebook and cell."""
-    with engine(assignment.course).connect() as db:
+    with engine(assignment.course, keep_open=True).connect() as db:
         if not inspect(db).has_table(MARKS.name):
             return {}
         rows = db.execute(

@@ -52,7 +52,7 @@ def write_copies(assignments: Sequence[Assignment], out: Path) -> str:
             each: f"{known.name} ({each})" if known.name else each for each, known in who.items()
         }
         compared += len(results)
-        teams = {each: getattr(known, "team", "") for each, known in who.items()}
+        teams = {each: known.team for each, known in who.items()}
         for group, evidence in [
             *_in_prose(assignment, results, teams),
             *_in_code(assignment, results),

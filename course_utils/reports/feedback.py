@@ -1,10 +1,11 @@
 """What a student gets back. It is made from results, never from a test's code."""
 
 import hashlib
+import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -169,7 +170,7 @@ def _pages(standing: Standing, chapters: list[Chapter]) -> dict[str, list[Chapte
     return shown
 
 
-@cache
+@lru_cache(maxsize=64)
 def _questions(assignment: Assignment) -> dict[tuple[str, str], Question]:
     return {(q.notebook.name, q.cell.name): q for q in questions.questions(assignment)}
 
@@ -256,8 +257,8 @@ def _version() -> str:
         *Path(pages.__file__).parent.glob("*.*"),
         Path(questions.__file__),
     ]
-    return _digest(*(path.read_bytes() for path in sorted(files)))
+    return _digest(*(path.read_text("utf-8", "replace") for path in sorted(files)))
 
 
 def _digest(*parts: Any) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+    return hashlib.sha256(json.dumps(parts, default=vars).encode()).hexdigest()[:32]

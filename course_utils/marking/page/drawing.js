@@ -45,6 +45,14 @@ function markOf({ made, score }) {
   return `${made ? made.marker : "Someone in Formgrader"} gave ${counted(score, "point")}`;
 }
 
+// MathML breaks no lines, so a wide formula is made smaller before it has to scroll.
+function fitFormulas(element) {
+  for (const formula of element.querySelectorAll('math[display="block"]')) {
+    const room = formula.clientWidth / formula.scrollWidth;
+    if (room < 1) formula.style.fontSize = `${Math.max(room, 0.65)}em`;
+  }
+}
+
 function drawQuestion() {
   const { question } = now;
   document.title = `Marking ${question.title}`;
@@ -53,6 +61,7 @@ function drawQuestion() {
   $("question").innerHTML = question.html;
   $("model").innerHTML = question.model.html;
   $("remarks").innerHTML = question.remarks.html;
+  fitFormulas($("asked"));
   $("asked").scrollTop = 0;
 }
 
@@ -89,6 +98,7 @@ function drawAnswer() {
   $("who").append(name, " ", make("code", { className: "quiet", title: "This answer’s id" }, answer.id.slice(0, 6)));
   if (now.source) $("answer").replaceChildren(make("pre", {}, answer.source));
   else $("answer").innerHTML = answer.html;
+  fitFormulas($("answer"));
   // In code, the student's own lines are what matters.
   $("answer").scrollTop = ($("answer").querySelector(".hll")?.offsetTop ?? 0) - 60;
 }

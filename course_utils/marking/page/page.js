@@ -33,6 +33,7 @@ function act(action) {
 function stop(why) {
   warnings += 1;
   warn(why);
+  $("answer").focus({ preventScroll: true });
 }
 
 function ask(verb, more) {
@@ -42,7 +43,11 @@ function ask(verb, more) {
 
 const plain = rubric => rubric.map(({ id, points, text }) => ({ id, points, text }));
 const known = ticks => Object.fromEntries(now.view.rubric.filter(({ id }) => ticks[id]).map(({ id }) => [id, ticks[id]]));
-const nextQuestion = () => now.questions.find(each => each !== now.question && each.left > (each.lent ?? 0));
+
+function nextQuestion() {
+  const onwards = [...now.questions.slice(now.questions.indexOf(now.question) + 1), ...now.questions];
+  return onwards.find(each => each !== now.question && each.left > (each.lent ?? 0));
+}
 
 function show(view, question = now.question, draft = null) {
   const isNew = question !== now.question;
@@ -79,6 +84,7 @@ function change(values) {
 }
 
 function decide(ticks, adjust = now.draft.inherited ? 0 : now.draft.adjust) {
+  if (!now.draft.decided) warn("");
   change({ ticks: known(ticks), adjust, decided: true, inherited: false });
 }
 
