@@ -15,6 +15,7 @@ from course_utils.course.notebook import Cell, Notebook
 
 WITHOUT_OUTPUT = "remove-output"  # The tag that Jupyter Book has for this.
 _KINDS = ("image/png", "image/jpeg", "image/svg+xml", "text/markdown", "text/latex", "text/plain")
+_ABOUT_FILES = re.compile(r"(?m)^Using your answers in .*\n")  # From `earlier`. A reader has none.
 _ITEM = r"[-*+] .*(?:\n +\S.*)*"
 
 
@@ -119,7 +120,8 @@ def _outputs(stored: list[Any]) -> Iterator[Output]:
     """Yield prints, pictures and values. Errors and warnings are left out: they quote code."""
     for output in stored:
         if output.get("name") == "stdout":
-            yield Output("text/plain", output.text.strip("\n"))
+            if text := _ABOUT_FILES.sub("", output.text).strip("\n"):
+                yield Output("text/plain", text)
         elif kind := next((kind for kind in _KINDS if kind in output.get("data", {})), None):
             about = output.get("metadata", {}).get(kind, {})
             yield Output(kind, output.data[kind], about.get("alt", ""), about.get("width"))
