@@ -65,15 +65,21 @@ def assignment_for(students: list[list[Attempt]], course: Course, wanted: str | 
     # Students hand in earlier weeks too, some work ahead, and a few send the wrong file.
     most = max(worked.values())
     likely = [name for name in worked if 2 * worked[name] > most or not most]
-    if wanted is None and len(likely) > 1:
-        raise CourseError(f"Which assignment? Pass --assignment with one of {', '.join(likely)}.")
-    chosen = course.one(wanted or likely[0])
+    candidates = [each for each in course.assignments if each.name in likely]
+    chosen = course.one(wanted) if wanted else the_only(candidates)
     if most and (not worked[chosen.name] or 2 * copies[chosen.name] < most):
         raise CourseError(
             f"This download holds work on {', '.join(likely)}, and little or none on "
             f"{chosen.name}. Nothing was imported."
         )
     return chosen
+
+
+def the_only(candidates: Sequence[Assignment]) -> Assignment:
+    if len(candidates) > 1:
+        choices = ", ".join(each.name for each in candidates)
+        raise CourseError(f"Which assignment? Pass --assignment with one of {choices}.")
+    return candidates[0]
 
 
 def is_whole_class(paths: list[str]) -> bool:

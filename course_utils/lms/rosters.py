@@ -9,6 +9,7 @@ from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.output import counted, listing
 from course_utils.lms import canvas, moodle, students
+from course_utils.lms.downloads import the_only
 from course_utils.lms.templates import sheets_in
 from course_utils.submissions.identity import Identity
 
@@ -35,15 +36,12 @@ def assignment_of(roster: Roster, path: Path, course: Course, wanted: str | None
     """Return the one assignment whose students the file lists."""
     everyone = students.known(course)
     found = [each for each in course.select(wanted) if roster(everyone[each.name])]
-    if len(found) > 1:
-        choices = ", ".join(each.name for each in found)
-        raise CourseError(f"Which assignment? Pass --assignment with one of {choices}.")
     if not found:
         raise CourseError(
             f"Nobody in {path} has a submission here. Import the same assignment's download "
             "first, or both in one command."
         )
-    return found[0]
+    return the_only(found)
 
 
 def apply(roster: Roster, path: Path, assignment: Assignment) -> list[str]:

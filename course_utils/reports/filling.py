@@ -10,6 +10,7 @@ from course_utils.course.folder import Assignment
 from course_utils.course.output import counted, listing, save
 from course_utils.grading import lateness
 from course_utils.lms import blackboard, moodle, templates
+from course_utils.lms.downloads import the_only
 from course_utils.lms.forms import Column, Match, Template
 from course_utils.reports import feedback
 from course_utils.reports.lines import EXCUSED, GRADED, Line
@@ -77,10 +78,7 @@ def _worksheets_assignment(
         return line.who.kind == "moodle" and bool(rows) and rows <= ids & numbers
 
     own = [each for each, lines in found.items() if any(is_numbered(each, n) for n in lines)]
-    assignment, *others = own or found
-    if others:
-        choices = ", ".join(each.name for each in own or found)
-        raise CourseError(f"Which assignment? Pass --assignment with one of {choices}.")
+    assignment = the_only(own or list(found))
     # Lateness has to be on record, or the feedback would show another grade than Moodle.
     everyone = {line.student: line.who for line in found[assignment]}
     if lateness.has_penalty(assignment.course) and any(

@@ -10,6 +10,7 @@ from course_utils.course.folder import Assignment
 from course_utils.course.output import counted, listing, save
 from course_utils.grading.standings import read
 from course_utils.lms import brightspace, canvas, moodle
+from course_utils.lms.downloads import the_only
 from course_utils.reports import feedback
 from course_utils.submissions.identity import identity_in
 
@@ -28,10 +29,7 @@ NO_PLACE = (
 
 def write_zip(assignments: Sequence[Assignment], out: Path) -> str:
     """Write the zip of the one assignment that has submissions, and return a summary."""
-    assignment, *others = [each for each in assignments if each.students()] or assignments[:1]
-    if others:
-        choices = ", ".join(each.name for each in (assignment, *others))
-        raise CourseError(f"Which assignment? Pass --assignment with one of {choices}.")
+    assignment = the_only([each for each in assignments if each.students()] or assignments[:1])
     standings = list(read(assignment))
     everyone = {each.student: identity_in(each.submitted, each.student) for each in standings}
     kinds = [who.kind for who in everyone.values() if who.kind in SYSTEMS]
