@@ -100,6 +100,9 @@ class _Round:
 
 def examine(recorded: Recorded, function: Function) -> Failure | None:
     """Return what is wrong with `function`, if anything is."""
+    if recorded.module and not (recorded.home / recorded.module).is_file():
+        sentence = f"its check needs lessons/{recorded.module}. Copy the whole folder `lessons`."
+        return Failure(guard.Setback(sentence), "stale")
     if len(recorded.probes) != len(recorded.measures):
         sentence = "its probes have changed since they were recorded. Run `optcourse build`."
         return Failure(guard.Setback(sentence), "stale")

@@ -122,6 +122,8 @@ def test_lessons_and_exercises_of_the_same_name_stay_apart(tmp_path):
         lessons.use(tmp_path / folder)
         line = told("ridge", "return lam * w @ w")
         assert f"the penalty of {name} is 2 times too large. Mind the half." in line
+    (tmp_path / "student/lessons/ridge/checks.py").unlink()
+    assert "needs lessons/ridge/checks.py" in told("ridge", "return 0.0")
 
 
 def test_a_changed_shipped_exercise_is_checked_by_its_new_contract(tmp_path):
