@@ -89,11 +89,10 @@ def pattern(
             return "has the right sizes, but is never negative. Where do the signs go?"
         if np.allclose(found, np.maximum(expected, 0), rtol=precision, atol=atol):
             return "is zero wherever it should be negative."
-    capped = np.minimum(expected, found.max())
-    if np.unique(expected[expected > found.max() + precision]).size > 1 and np.allclose(
-        found, capped
-    ):
-        return f"is cut off at {found.max():.3g}."
+    top = found.max()
+    above, below = expected[expected > top + precision], found[(found > 0) & (found < top)]
+    if len(set(above)) > 1 and len(below) and np.allclose(found, np.minimum(expected, top)):
+        return f"is cut off at {top:.3g}."
     excess = found - expected
     if several and np.ptp(excess) <= precision < abs(excess[0]):
         return f"is always too {'large' if excess[0] > 0 else 'small'} by {abs(excess[0]):.3g}."

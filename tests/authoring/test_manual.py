@@ -8,13 +8,23 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from coursework import needs_confinement, run
+from coursework import needs_confinement
+
+from course_utils import cli, lessons
+from course_utils.authoring import folders
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
 def blocks(page, language="python"):
     return re.findall(rf"(?s)```{language}\n(.*?)\n```", (DOCS / page).read_text(encoding="utf-8"))
+
+
+def run(folder, *args):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        patch.setattr(lessons, "own", None)
+        assert cli.main([*map(str, args)]) == 0
 
 
 def cell(source, name, **marks):
@@ -25,8 +35,6 @@ def cell(source, name, **marks):
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    from course_utils.authoring import folders
-
     folders.init(root := tmp_path_factory.mktemp("course"))
     answer, check, hidden, probes, setup, progress = blocks("authoring.md")
     scene, explorer = blocks("explorers.md")[:2]
@@ -42,7 +50,7 @@ def course(tmp_path_factory):
     (lesson / "checks.py").write_text(probes, encoding="utf-8")
     (lesson / "explorers.py").write_text(scene, encoding="utf-8")
     nbformat.write(nbformat.v4.new_notebook(cells=cells), root / "source/week9/shrinking.ipynb")
-    run(root, "optcourse", "build", "--assignment", "week9")
+    run(root, "build", "--assignment", "week9")
     return root
 
 
@@ -54,7 +62,7 @@ HARD = "def soft_threshold(x, t):\n    print('at', t)\n    return np.where(abs(x
 
 
 def test_the_handout_alone_gives_the_authors_diagnosis(course, tmp_path):
-    run(course, "optcourse", "handout", "--assignment", "week9", "-o", tmp_path / "handout.zip")
+    run(course, "handout", "--assignment", "week9", "-o", tmp_path / "handout.zip")
     with zipfile.ZipFile(tmp_path / "handout.zip") as archive:
         archive.extractall(tmp_path)
         assert not any(b"np.sign(x) * np.max" in archive.read(n) for n in archive.namelist())
@@ -71,6 +79,6 @@ def test_the_feedback_has_the_diagnosis_and_the_students_prints(course):
     notebook.cells[1].source = HARD
     (folder := course / "submitted/aa/week9").mkdir(parents=True)
     nbformat.write(notebook, folder / "shrinking.ipynb")
-    run(course, "optcourse", "grade", "--assignment", "week9")
+    run(course, "grade", "--assignment", "week9")
     page = "".join(path.read_text("utf-8") for path in course.glob("feedback/aa/week9/*.html"))
     assert "that is hard thresholding" in page and "at 0.75" in page
