@@ -39,7 +39,7 @@ Milliseconds from a move to the repaint, and in brackets how many times as fast 
 | Explorer | Slider | `interact` | Step | Jump | Unrested | Rest | Wait |
 |---|---|--:|--:|--:|--:|--:|--:|"""
 
-# A frame counts as painted at the first animation frame after its image is decoded.
+# A picture counts as painted once it is decoded, and an animation frame has followed its loading.
 WATCH = """() => {
     for (const kind of ["keydown", "mousedown"])
         document.addEventListener(kind, event => {
@@ -51,8 +51,8 @@ WATCH = """() => {
     document.addEventListener("load", async ({target}) => {
         if (target.tagName !== "IMG" || !window.painted) return;
         const painted = window.painted;
-        await target.decode();
-        requestAnimationFrame(painted);
+        await Promise.all([target.decode(), new Promise(requestAnimationFrame)]);
+        painted();
     }, true);
 }"""
 # Silent requests wait like cells, but do not put the preparation off.
