@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from bank import ALL, ANSWERS
+from coursework import grade, solved
 
 from course_utils import checks, guard
 from course_utils.checks.recordings import shipped
@@ -95,3 +96,23 @@ def test_replaying_the_visible_check_earns_no_hidden_point(exercise):
 def test_each_notebook_has_its_recording():
     recorded = {name: list(exercises) for name, exercises in shipped().items()}
     assert recorded == {notebook.name: notebook.exercises for notebook in NOTEBOOKS}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "gradient_descent__wrong_default_max_iter",
+        "backtracking_descent__wrong_restarts_search",
+        "huber_loss__wrong_integer_branch",
+        "huber_loss__wrong_changes_x",
+        "solve_primal__wrong_matrix_from_lists",
+        "minimize_lbfgs__wrong_point_only",
+    ],
+)
+def test_the_grader_gives_the_same_diagnosis_and_it_costs_once(name, tmp_path):
+    answer = ANSWERS[name]
+    notebook = HOME[answer.exercise]
+    graded = grade(tmp_path, solved(notebook, **{answer.exercise: answer.source}), notebook)
+    verdicts = {v.cell: v for v in graded.result.verdicts}
+    assert answer.told in verdicts[f"{answer.exercise}-check"].message
+    assert all(v.passed for v in verdicts.values() if v.exercise != answer.exercise)
