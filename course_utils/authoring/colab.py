@@ -2,9 +2,9 @@
 
 import base64
 import io
+import json
 import re
 import zipfile
-from pathlib import PurePosixPath
 
 import nbformat
 
@@ -13,7 +13,7 @@ from course_utils.authoring.release import Files
 
 FOLDER = "colab"
 # Packed, as text. The grader takes 1 MB of code, and the rest is for the notebook and the answers.
-MOST_BYTES = 700_000
+MOST_BYTES = 850_000
 
 _GUIDE = """\
 **On Colab.** Run the next cell first, and again whenever the runtime has restarted. It installs \
@@ -61,7 +61,8 @@ def _edition(released: bytes, files: Files) -> bytes:
     """Return one notebook's edition, or nothing if even its lessons are too large."""
     notebook = nbformat.reads(released.decode(), 4)
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
-    files = {name: data for name, data in files.items() if not _is_unused_recording(name, code)}
+    words = set(re.findall(r"\w+", code))
+    files = {name: data for name, data in files.items() if _is_needed(name, data, words)}
     # Data files give way, the largest first.
     spare = [name for name in files if not name.startswith(("course_utils/", "lessons/"))]
     spare.sort(key=lambda name: len(files[name]))
@@ -82,9 +83,13 @@ def _edition(released: bytes, files: Files) -> bytes:
     return editions.as_bytes(notebook)
 
 
-def _is_unused_recording(name: str, code: str) -> bool:
-    explorer = re.fullmatch(r"explorer_(\w+)\.npz", PurePosixPath(name).name)
-    return explorer is not None and not re.search(rf"\b{explorer[1]}\b", code)
+def _is_needed(name: str, data: bytes, words: set[str]) -> bool:
+    """Recordings are large, so one is needed only if the code names its explorer or an exercise."""
+    if explorer := re.fullmatch(r"(.*/)?lessons/.+/explorer_(\w+)\.npz", name):
+        return explorer[2] in words
+    if re.fullmatch(r"course_utils/lessons/[^/]+\.json", name):
+        return not words.isdisjoint(json.loads(data)["exercises"])
+    return True
 
 
 def zipped(files: Files) -> bytes:

@@ -15,8 +15,8 @@ FIRST, SECOND = coursework.NOTEBOOKS[:2]
 
 
 @cache
-def files():
-    return handout.files(Course.open(coursework.ROOT).one("optimization"))
+def files(assignment="optimization"):
+    return handout.files(Course.open(coursework.ROOT).one(assignment))
 
 
 def worked(notebook, edition=None):
@@ -48,10 +48,12 @@ def test_a_worked_edition_scores_all_points_with_no_flag(tmp_path):
 
 
 def test_each_notebook_has_an_edition_that_leaves_room_for_answers():
-    for notebook in coursework.NOTEBOOKS:
-        cells = json.loads(files()[f"colab/{notebook.name}.ipynb"])["cells"]
-        assert cells[2:] == json.loads(files()[f"{notebook.name}.ipynb"])["cells"]
-        assert sum(len("".join(cell["source"])) for cell in cells) < 800_000
+    for assignment in Course.open(coursework.ROOT).assignments:
+        held = files(assignment.name)
+        for notebook in assignment.notebooks:
+            cells = json.loads(held[f"colab/{notebook.name}.ipynb"])["cells"]
+            assert cells[2:] == json.loads(held[f"{notebook.name}.ipynb"])["cells"]
+            assert sum(len("".join(cell["source"])) for cell in cells) < 900_000
 
 
 def test_an_edition_runs_alone_with_its_data_and_an_uploaded_earlier_notebook(tmp_path):
