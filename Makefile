@@ -1,11 +1,15 @@
-PYTHON ?= python3
+# CVXOPT has no build for Python 3.15 yet.
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: lab test lint
+.PHONY: lab site test lint
 
 lab: .venv/.installed
 	$(BIN)/optcourse lab
+
+site: .venv/.installed
+	$(BIN)/optcourse site -o public
 
 test: .venv/.installed-test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
@@ -16,8 +20,8 @@ lint: .venv/.installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/.installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
+.venv/.installed: pyproject.toml constraints.txt .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(PIP) --editable .
 	touch $@
 

@@ -3,21 +3,21 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python>=3.14
   - charset-normalizer>=3
   - cvxopt>=1.3
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyterlab>=4.2
-  - matplotlib-base>=3.8
+  - matplotlib-base>=3.10
   - mistune>=3
   - msgpack-python>=1
   - nbgrader>=0.9.5,<0.10
-  - numpy>=1.26
+  - numpy>=2.1
   - pillow>=10
   - psutil>=5.9
-  - scikit-learn>=1.4
-  - scipy>=1.12
+  - scikit-learn>=1.6
+  - scipy>=1.16
   - threadpoolctl>=3.1
   - tqdm>=4.60
   - filelock>=3.12

@@ -14,11 +14,9 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from types import CodeType, FrameType
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-T = TypeVar("T")
 
 # The grader turns this off: it has limits of its own, which do not depend on the machine's load.
 timed = True
@@ -89,7 +87,7 @@ def _time_limit(seconds: float) -> Iterator[None]:
         finished.set()
 
 
-def attempt(job: Callable[[], T], seconds: float = 3.0) -> T:
+def attempt[T](job: Callable[[], T], seconds: float = 3.0) -> T:
     """Return `job()`, without its prints and warnings, or raise a Setback that says why not."""
     tracer = sys.gettrace()
     try:
@@ -116,7 +114,7 @@ def attempt(job: Callable[[], T], seconds: float = 3.0) -> T:
         sys.settrace(tracer)
 
 
-def on_copies(function: Callable[..., T], /, *args: Any, **kwargs: Any) -> tuple[T, list[Any]]:
+def on_copies[T](function: Callable[..., T], /, *args: Any, **kwargs: Any) -> tuple[T, list[Any]]:
     """Call `function` on copies. Return its result, and the places or keywords that it changed."""
     given: dict[Any, Any] = dict(enumerate(args)) | kwargs
     copies = {place: _copy(value) for place, value in given.items()}

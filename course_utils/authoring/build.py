@@ -37,7 +37,9 @@ def build(course: Course, name: str | None = None, check: bool = False) -> str:
     jobs = [
         job for each in assignments for job in (*_runs(each, package), *_samples(each, package))
     ]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:  # Each job waits for a process.
+    with ThreadPoolExecutor(
+        min(os.process_cpu_count() or 1, 8)
+    ) as pool:  # Each job waits for a process.
         computed = {
             path: data for made in pool.map(stamps.run, jobs) for path, data in made.items()
         }

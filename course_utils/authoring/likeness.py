@@ -23,8 +23,8 @@ def alike(path: Path, new: bytes) -> bool:
             with np.load(io.BytesIO(old)) as a, np.load(io.BytesIO(new)) as b:
                 return set(a) == set(b) and all(_close(a[key], b[key], 1e-3, 1e-6) for key in b)
         cells = [json.loads(data)["cells"] for data in (old, new)]
-        return len(cells[0]) == len(cells[1]) and all(map(_cells_alike, *cells))
-    except (FileNotFoundError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        return len(cells[0]) == len(cells[1]) and all(map(_cells_alike, *cells, strict=True))
+    except FileNotFoundError, ValueError, KeyError, EOFError, zipfile.BadZipFile:
         return False
 
 
@@ -38,7 +38,9 @@ def _cells_alike(a: dict[str, Any], b: dict[str, Any]) -> bool:
     old, new = a.pop("outputs", []), b.pop("outputs", [])
     if a != b or len(old) != len(new):
         return False
-    return "timing" in a["metadata"].get("tags", []) or all(map(_outputs_alike, old, new))
+    return "timing" in a["metadata"].get("tags", []) or all(
+        map(_outputs_alike, old, new, strict=True)
+    )
 
 
 def _outputs_alike(a: dict[str, Any], b: dict[str, Any]) -> bool:

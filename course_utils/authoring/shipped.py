@@ -67,12 +67,12 @@ class Record:
     given: list[str] = field(default_factory=list)  # The assignments that went out to students.
 
     @classmethod
-    def read(cls, root: Path) -> "Record":
+    def read(cls, root: Path) -> Record:
         # Version 1.0.0 kept no record, so the package has the one that it would have written.
         path = root / RECORD if (root / RECORD).exists() else Path(__file__).with_name("1.0.0.json")
         try:
             return cls(**json.loads(path.read_bytes()))
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise CourseError(
                 f"{path} is damaged. Restore it from a backup, or delete it."
             ) from None

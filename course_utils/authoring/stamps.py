@@ -35,7 +35,7 @@ class Stamps:
         self._noted: dict[str, tuple[str, list[str]]] = {}
         try:
             self._stamps = json.loads(self._file.read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             self._stamps = {}
 
     def _stamp(self, inputs: str, names: list[str]) -> str:

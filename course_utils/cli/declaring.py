@@ -25,7 +25,7 @@ class Commands:
         return parser
 
 
-def here() -> "Course":
+def here() -> Course:
     """Return the course in the current folder."""
     from course_utils.course.folder import Course
 

@@ -23,7 +23,7 @@ class Course:
     config: Config
 
     @classmethod
-    def open(cls, root: Path) -> "Course":
+    def open(cls, root: Path) -> Course:
         if not (root / CONFIG).is_file():
             raise CourseError(
                 f"{root.resolve()} is not a course folder: it has no {CONFIG}. "
@@ -53,7 +53,7 @@ class Course:
         return (found["student"], found["name"]) if found else ("", "")
 
     @cached_property
-    def assignments(self) -> tuple["Assignment", ...]:
+    def assignments(self) -> tuple[Assignment, ...]:
         """The folders in source/ whose notebooks use this package, by their first notebook."""
         first = {
             name: min(path.name for path in paths)
@@ -62,7 +62,7 @@ class Course:
         }
         return tuple(Assignment(self, name) for name in sorted(first, key=lambda n: (first[n], n)))
 
-    def select(self, name: str | None = None) -> tuple["Assignment", ...]:
+    def select(self, name: str | None = None) -> tuple[Assignment, ...]:
         """Return the assignment `name`, or else all of them."""
         if not self.assignments:
             raise CourseError(
@@ -74,7 +74,7 @@ class Course:
         names = ", ".join(each.name for each in self.assignments)
         raise CourseError(f"There is no assignment {name}. Choose from {names}.")
 
-    def one(self, name: str | None = None) -> "Assignment":
+    def one(self, name: str | None = None) -> Assignment:
         """Return the assignment `name`, or else the only one."""
         first, *others = found = self.select(name)
         if others:

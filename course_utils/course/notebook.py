@@ -102,7 +102,7 @@ def _read(path: Path, config: Config) -> Notebook:
     plain = json.loads(json.dumps(source))  # Or each judge would import nbformat to unpickle it.
     for index, stored in enumerate(plain["cells"]):
         stored.setdefault("id", f"cell-{index}")  # Before format 4.5, cells had none.
-    cells = tuple(map(_cell, plain["cells"], (cell.source for cell in released.cells)))
+    cells = tuple(map(_cell, plain["cells"], (cell.source for cell in released.cells), strict=True))
     notebook = Notebook(path.stem, cells, plain["metadata"], solutions.text_stub)
     _validate(notebook, path)
     return notebook

@@ -2,7 +2,7 @@
 
 import logging
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from jupyter_core.paths import jupyter_config_path
 from traitlets import Bool, Float, Int, TraitError
@@ -12,8 +12,6 @@ from course_utils.course.errors import CourseError
 
 CONFIG = "nbgrader_config.py"
 MB = 2**20
-
-Section = TypeVar("Section", bound=Configurable)
 
 
 class Grader(Configurable):
@@ -43,7 +41,7 @@ def read_config(root: Path) -> Config:
     return loader.config
 
 
-def read_section(kind: type[Section], config: Config) -> Section:
+def read_section[Section: Configurable](kind: type[Section], config: Config) -> Section:
     """Return one class's settings. A misspelt name is an error, where traitlets would go on."""
     known = kind.class_trait_names(config=True)
     for name in sorted(set(config[kind.__name__]) - set(known)):

@@ -123,9 +123,8 @@ def _require_confinement(course: Course) -> None:
 
 def _run(book: Gradebook, jobs: list[_Job]) -> Iterator[Step]:
     readers = {each: Reader(book, each) for each in dict.fromkeys(job.assignment for job in jobs)}
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     pool = ProcessPoolExecutor(
-        min(jobs[0].assignment.course.limits.jobs or cores or 1, len(jobs)),
+        min(jobs[0].assignment.course.limits.jobs or os.process_cpu_count() or 1, len(jobs)),
         multiprocessing.get_context("spawn"),
         worker.start,
         ({each.name: reader.briefing for each, reader in readers.items()},),
@@ -197,7 +196,7 @@ def _timestamp(folder: Path, result: Result) -> datetime | None:
         return parse_utc((folder / identity.TIMESTAMP).read_text(encoding="utf-8-sig").strip())
     except FileNotFoundError:
         return None
-    except (ValueError, OverflowError, OSError):
+    except ValueError, OverflowError, OSError:
         flag = f"{identity.TIMESTAMP} holds no time, so lateness is unknown."
         result.notebooks[0].flags.append(flag)
         return None

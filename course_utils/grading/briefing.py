@@ -32,7 +32,7 @@ class Briefing:
     handed_out: Files = field(default_factory=dict)  # What students got beside the notebooks.
 
     @classmethod
-    def of(cls, assignment: "Assignment") -> "Briefing":
+    def of(cls, assignment: Assignment) -> Briefing:
         earlier: list[Notebook] = []
         for other in takewhile(assignment.__ne__, assignment.course.assignments):
             with contextlib.suppress(CourseError):  # A fault in one week does not stop the next.

@@ -52,7 +52,7 @@ def own_work_limits() -> Grader:
     return Grader(unconfined=bool(confinement.missing()))
 
 
-def grade_own(folder: Path, assignment: "Assignment") -> list[Graded]:
+def grade_own(folder: Path, assignment: Assignment) -> list[Graded]:
     """Grade a folder of one's own, such as the solutions."""
     briefing = Briefing.of(assignment)
     limits = Grader(**briefing.limits.trait_values(config=True))
@@ -159,7 +159,7 @@ def _judged(notebook: Notebook, work: Work, files: Files, briefing: Briefing) ->
         judgements = Judge(notebook, session).run()
     except TooSlow:
         return _unreadable(notebook, "Its cells run too long (c.Grader.seconds).", work)
-    except (CourseError, OSError):
+    except CourseError, OSError:
         raise
     except Exception as error:  # One odd notebook must not stop the class.
         why = f"The grader failed on it with {type(error).__name__}, so mark it by hand."

@@ -66,11 +66,11 @@ class Result:
         save(folder / FILE_NAME, json.dumps(self, default=vars).encode())
 
     @classmethod
-    def load(cls, folder: Path) -> "Result | None":
+    def load(cls, folder: Path) -> Result | None:
         """Return the result kept in `folder`, or None if there is no whole one."""
         try:
             stored = json.loads((folder / FILE_NAME).read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
         if stored["format"] > FORMAT:
             raise CourseError(f"{folder} was graded by a later release. Upgrade optcourse.")

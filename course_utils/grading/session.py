@@ -171,7 +171,7 @@ def _signature(described: Any) -> inspect.Signature | None:
                 for name, kind, *default in described
             ]
         )
-    except (TypeError, ValueError, LookupError):
+    except TypeError, ValueError, LookupError:
         return None
 
 

@@ -25,7 +25,7 @@ def claims(items: list[Item]) -> list[Claim]:
     text = next((item.opening(MAX_BYTES) for item in items if item.path == METADATA), "")
     try:
         listed = {name: _read(each) for name, each in yaml.load(text, LOADER).items()}
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError, OverflowError):
+    except yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError, OverflowError:
         raise CourseError(
             f"This is Gradescope's export, but {METADATA}, which says whose each folder is, is "
             "missing or damaged. Export the submissions again."

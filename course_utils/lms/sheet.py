@@ -48,7 +48,7 @@ class Sheet:
             if number > top and row[column]
         }
 
-    def with_cells(self, column: int, cells: dict[int, str], insert: bool = False) -> "Sheet":
+    def with_cells(self, column: int, cells: dict[int, str], insert: bool = False) -> Sheet:
         """Return the sheet with `column` set, or put in, in the rows that `cells` numbers."""
         rows = [
             self._with_cell(row, column, cells[number], insert) if number in cells else row

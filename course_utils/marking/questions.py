@@ -68,7 +68,7 @@ class Question:
         )
         return next(ours, NotebookResult(self.notebook.name, unreadable="It is not graded yet."))
 
-    def answer(self, student: str) -> "Answer":
+    def answer(self, student: str) -> Answer:
         folder = self.assignment.folder("autograded", student)
         return Answer(self, self.found(Result.load(folder)), folder)
 

@@ -99,7 +99,7 @@ def merge(assignments: Sequence[Assignment], file: Path) -> str:
                 except CourseError as error:
                     refused.append(str(error))
             release(db, share)
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except ValueError, KeyError, TypeError, RecursionError:
         raise CourseError(
             f"{file} holds no marks that can be read, so nothing was changed. Pass the .json file "
             "that the button “Hand back” saves."

@@ -61,7 +61,7 @@ class Typesetter:
     def __call__(self, latex: str, display: bool, source: str) -> str:
         try:
             return _mathml(self._expanded(latex), display)
-        except (LatexError, ValueError):
+        except LatexError, ValueError:
             return f'<code class="tex">{html.escape(source)}</code>'
 
     def _expanded(self, latex: str) -> str:

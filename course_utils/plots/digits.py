@@ -99,7 +99,7 @@ def _draw_image(axes: Axes, vector: np.ndarray) -> None:
     depth = (pixels != 0) * (0.16 + 0.84 * np.abs(pixels) / (np.abs(pixels).max() or 1))
     hue = np.where(pixels[..., None] < 0, to_rgb(look.RED), to_rgb("#004c80"))
     axes.imshow(1 - depth[..., None] * (1 - hue), interpolation="nearest")
-    for i, j in np.argwhere(pixels < 0):
+    for i, j in np.argwhere(pixels < 0).tolist():
         axes.text(j, i, "−", ha="center", va="center_baseline", fontsize=8)
 
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from course_utils.course.output import counted, save
 from course_utils.grading.standings import Mark, Standing
@@ -13,7 +12,6 @@ from course_utils.pages.look import templates
 
 HERE = Path(__file__).parent
 BINS = 10
-Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -135,7 +133,7 @@ def _mistakes(standing: Standing) -> Iterable[tuple[str, str]]:
     return [(exercise, mistake) for (_, exercise), mistake in first.items()]
 
 
-def _commonest(pairs: Iterable[tuple[Key, str]]) -> list[tuple[Key, list[str]]]:
+def _commonest[Key](pairs: Iterable[tuple[Key, str]]) -> list[tuple[Key, list[str]]]:
     """Group students by what was found, the largest group first."""
     groups: dict[Key, set[str]] = defaultdict(set)
     for key, student in pairs:

@@ -118,7 +118,7 @@ class Student(Peer):
         finally:
             turn.release()
 
-    def _take_turn(self) -> "threading.Lock":
+    def _take_turn(self) -> threading.Lock:
         while True:
             (turn := self._turn).acquire()
             if turn is self._turn:  # Else a call began or ended meanwhile.
@@ -202,7 +202,7 @@ class Student(Peer):
         np.seterr(all="ignore")
         try:
             parameters = inspect.signature(self._namespace[name]).parameters.values()
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             return None
         return [[p.name, int(p.kind), *_default(p)] for p in parameters]
 

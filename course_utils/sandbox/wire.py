@@ -147,7 +147,7 @@ class Peer:
                     raise Broken
         try:
             return msgpack.unpackb(data[4:], object_hook=self._decode, strict_map_key=False)
-        except (ValueError, TypeError, ArithmeticError, LookupError):
+        except ValueError, TypeError, ArithmeticError, LookupError:
             raise Broken from None
 
     def _patiently(self, operation: Callable[[Any], Any], argument: Any) -> Any:
@@ -156,7 +156,7 @@ class Peer:
                 if result := operation(argument):
                     return result
                 raise Broken
-            except (TimeoutError, BlockingIOError):
+            except TimeoutError, BlockingIOError:
                 self.tick(waited=True)
             except OSError:
                 raise Broken from None

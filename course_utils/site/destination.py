@@ -23,7 +23,7 @@ class Destination:
             self._ours = set(map(str, json.loads((folder / LIST).read_bytes())))
         except FileNotFoundError:
             self._ours = set()
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise CourseError(
                 f"{folder / LIST}, the list of the site's files, is damaged. Restore it, or write "
                 "the site to a new folder."

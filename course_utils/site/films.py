@@ -58,7 +58,7 @@ class Studio:
             script = (self._site / folder / frames.INDEX).read_bytes()
             data = frames.read_index(script)
             files = {name: (self._site / folder / name).read_bytes() for name in _named_in(data)}
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return None
         return Film(scene, folder, data, files | {frames.INDEX: script})
 

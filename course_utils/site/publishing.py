@@ -32,7 +32,7 @@ def publish(course: Course, names: Sequence[str], folder: Path) -> str:
 
     # Spawned, since a fork would copy the locks that other threads hold.
     spawn = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(min(os.cpu_count() or 1, 8), spawn)
+    pool = ProcessPoolExecutor(min(os.process_cpu_count() or 1, 8), spawn)
     try:
         weeks = _weeks(assignments, films.Studio(folder, pool))
     finally:
@@ -88,7 +88,7 @@ def _solved(assignment: Assignment) -> list[Any]:
     for notebook in assignment.notebooks:
         try:
             ran = nbformat.read(build.solutions(assignment) / f"{notebook.name}.ipynb", 4)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return []
         wanted = editions.solved(notebook, assignment.course.config)
         if [cell.source for cell in ran.cells] != [cell.source for cell in wanted.cells]:

@@ -40,7 +40,7 @@ def _everything(course: Course) -> dict[str, dict[str, Allowance]]:
             }
             for assignment, students in json.loads(path.read_bytes()).items()
         }
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise CourseError(
             f"{path} is damaged. Restore it, or delete it and give the extensions again."
         ) from None

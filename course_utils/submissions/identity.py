@@ -92,7 +92,7 @@ class Record:
         save(folder / FILE_NAME, text.encode())
 
     @classmethod
-    def load(cls, folder: Path) -> "Record | None":
+    def load(cls, folder: Path) -> Record | None:
         """Return the record in `folder`, or None if the submission was not imported."""
         path = folder / FILE_NAME
         if not path.is_file():
@@ -106,7 +106,7 @@ class Record:
             members = tuple(Person(**each) for each in stored.pop("members"))
             files = dict(stored.pop("files"))
             return cls(Identity(**stored, members=members), tuple(uploads), files)
-        except (ValueError, KeyError, TypeError, AttributeError):
+        except ValueError, KeyError, TypeError, AttributeError:
             raise CourseError(
                 f"{path} is damaged. Delete it, and import the student's download again."
             ) from None

@@ -48,7 +48,7 @@ def parse(name: str, content: bytes) -> SubmittedFile:
         ) from None
     except UnicodeDecodeError:
         raise ValueError("is no notebook, or is not saved as UTF-8") from None
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         raise ValueError("is not laid out as a notebook") from None
     if len(cells) > MAX_CELLS or sum(len(c.source) for c in cells if c.is_code) > MAX_CODE:
         raise ValueError(f"has over {MAX_CELLS} cells or over {MAX_CODE // MB} MB of code")

@@ -2,18 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from course_utils.course.notebook import Cell, Notebook
-from course_utils.submissions.notebook_file import SubmittedCell, SubmittedFile, parse
+from course_utils.submissions.notebook_file import SubmittedCell, SubmittedFile
 from course_utils.submissions.recognition import (
     as_code,
     defined,
     identify,
     is_packaging,
-    resembles,
     squeezed,
 )
 
@@ -39,15 +37,6 @@ class Work:
     images: dict[str, Any] = field(default_factory=dict)
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
-
-
-def worked(name: str, content: bytes, assigned: Sequence[Notebook]) -> dict[str, bool]:
-    """Say of which notebooks a file is a copy, and whether it holds any answer to each."""
-    try:
-        file = parse(name, content)
-    except ValueError:
-        return {}
-    return {each.name: bool(repair(file, each).answers) for each in resembles(file, assigned)}
 
 
 def repair(file: SubmittedFile, notebook: Notebook) -> Work:

@@ -64,7 +64,7 @@ def test_a_partial_answer_earns_just_its_levels(answer):
     for level, cell in enumerate(hidden, 1):
         try:
             exec(cell.source, dict(namespace))
-        except (AssertionError, ValueError):
+        except AssertionError, ValueError:
             continue
         earned.append(level)
     assert earned == listed_levels(answer)

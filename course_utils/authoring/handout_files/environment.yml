@@ -3,13 +3,13 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python>=3.14
   - cvxopt>=1.3
   - ipywidgets>=8.1
   - jupyterlab>=4.2
-  - matplotlib-base>=3.8
-  - numpy>=1.26
+  - matplotlib-base>=3.10
+  - numpy>=2.1
   - pillow>=10
-  - scikit-learn>=1.4
-  - scipy>=1.12
+  - scikit-learn>=1.6
+  - scipy>=1.16
   - threadpoolctl>=3.1

@@ -65,7 +65,9 @@ def _problem(rng: np.random.Generator, claim: _Claim, size: float) -> Problem:
 
 
 def _level(title: str, cases: Sequence[tuple[_Claim, float]]) -> Level:
-    return Level(title, lambda rng: [_problem(rng, *cases[i]) for i in rng.permutation(len(cases))])
+    return Level(
+        title, lambda rng: [_problem(rng, *cases[i]) for i in rng.permutation(len(cases)).tolist()]
+    )
 
 
 practice = Challenge(
