@@ -64,7 +64,7 @@ def _ball(axes: Axes) -> Update:
     axes.set(title="the unit ball", xlim=(-1.22, 1.72), ylim=(-1.3, 1.75))
     axes.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     arrow = {"arrowstyle": "->", "color": look.INK, "shrinkA": 0}
-    axes.annotate("", (0.27 * _MEAN).tolist(), (0, 0), arrowprops=arrow)
+    axes.annotate("", (0.27 * _MEAN[0], 0.27 * _MEAN[1]), (0, 0), arrowprops=arrow)
     axes.text(0.12, 0.22, "m")
     inside, outline = drawing.region(axes, look.GREY), drawing.line(axes, color=look.INK)
     level = drawing.line(axes, color=look.GREEN, label="the last line ⟨w, m⟩ = c that touches")
