@@ -10,6 +10,7 @@ from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
+import nbgrader_command
 import pytest
 from bank import BANK  # noqa: F401
 from nbgrader.api import Gradebook
@@ -113,6 +114,10 @@ def command(program, *args):
 
 def run(cwd, program, *args, ok=True, **options):
     """Run `optcourse` or `nbgrader` as a user does, and return all that it printed."""
+    if program == "nbgrader" and not options:
+        status, printed = nbgrader_command.run(cwd, args)
+        assert (status == 0) == ok, printed
+        return printed
     done = subprocess.run(
         command(program, *args),
         cwd=cwd,

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import course_utils
-from course_utils.sandbox.student_process import BORROWED
+from course_utils.sandbox.wire import BORROWED
 from course_utils.submissions.recognition import telling_lines
 
 OUT_OF_TIME = "TimeoutError: the notebook's cells have used up their time"

@@ -17,7 +17,7 @@ from course_utils.grading.judge import Judge, solutions
 from course_utils.grading.results import NotebookResult
 from course_utils.grading.session import Session, TooSlow
 from course_utils.sandbox import confinement
-from course_utils.sandbox.student_process import BORROWED
+from course_utils.sandbox.wire import BORROWED
 from course_utils.submissions import reading, written
 from course_utils.submissions.reading import Files, Submission
 from course_utils.submissions.recognition import is_another_lesson, resembles

@@ -18,14 +18,13 @@ def score(folder: Path, course: Course) -> str:
     begun = [a for a, results in found.items() if any(any(r.answers.values()) for r in results)]
     present = [a for a, results in found.items() if any(r.file for r in results)]
     assignments = begun or (present or list(found))[:1]
-    results = [result for each in assignments for result in found[each]]
-    lines = [line for result in results for line in _lines(result)]
-    tests = [cell for each in assignments for n in each.notebooks for cell in n.having("test")]
-    lines.append(
-        f"{sum(result.points for result in results):g} of {sum(cell.points for cell in tests):g} "
-        "automatic points. Written answers are not scored."
-    )
-    if any(result.unreadable for result in results):
+    lines = [line for each in assignments for result in found[each] for line in _lines(result)]
+    for each in assignments:
+        possible = sum(cell.points for n in each.notebooks for cell in n.having("test"))
+        earned = sum(result.points for result in found[each])
+        lines.append(f"{each.name}: {earned:g} of {possible:g} automatic points.")
+    lines.append("Written answers are not scored.")
+    if any(result.unreadable for each in assignments for result in found[each]):
         raise CourseError("\n".join([*lines, "Some notebooks could not be read: see above."]))
     return "\n".join(lines)
 
@@ -35,7 +34,8 @@ def _points(verdicts: list[Verdict]) -> str:
 
 
 def _lines(result: NotebookResult) -> Iterator[str]:
-    yield f"{result.name}: {result.unreadable or _points(result.verdicts)}"
+    copy = f", from {result.file}" if result.file not in ("", f"{result.name}.ipynb") else ""
+    yield f"{result.name}{copy}: {result.unreadable or _points(result.verdicts)}"
     yield from (
         f"  {flag}" for flag in result.flags + result.denials if "written answers" not in flag
     )

@@ -11,8 +11,7 @@ import numpy as np
 from course_utils.course.settings import Grader
 from course_utils.grading.denials import OUT_OF_TIME, is_borrowed, why_denied
 from course_utils.sandbox.process import Sandbox, Stopped, TimedOut
-from course_utils.sandbox.student_process import BORROWED
-from course_utils.sandbox.wire import Broken
+from course_utils.sandbox.wire import BORROWED, Broken
 from course_utils.submissions.script import Places, Script, State
 
 Functions = Mapping[str, Callable[..., Any]]

@@ -13,6 +13,7 @@ from pathlib import Path
 from course_utils.course.output import save
 from course_utils.grading.briefing import Briefing
 from course_utils.grading.results import PICTURES, NotebookResult
+from course_utils.sandbox import launching
 
 _briefings: dict[str, Briefing] = {}  # By assignment.
 
@@ -26,8 +27,12 @@ def start(briefings: dict[str, Briefing]) -> None:
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's business.
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    if not any(briefing.limits.unconfined for briefing in briefings.values()):
+        launching.template()  # It loads its libraries while this process loads its own.
+    gc.disable()  # Importing leaves no garbage.
     importlib.import_module("course_utils.grading.graded_notebook")
     gc.freeze()  # Or every full collection would walk through all the libraries.
+    gc.enable()
 
 
 def _end_with_parent() -> None:

@@ -7,6 +7,7 @@ import platform
 import signal
 import struct
 import sys
+import tempfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -20,7 +21,7 @@ _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _WRITE_FILE, _READ_FILE, _READ_DIR = 1 << 1, 1 << 2, 1 << 3
 _MAKE_AND_REMOVE = 1 << 4 | 1 << 5 | 1 << 7 | 1 << 8  # Folders and plain files, but no links.
 _ALL_RIGHTS = (1 << 13) - 1  # Those of the first ABI. The filter below covers what later ones add.
-_PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 1, 22, 38, 2
 _ALLOW, _ERRNO, _MASKED_EQUAL = 0x7FFF0000, 0x00050000, 7
 
 # Libraries, and what they read to learn the time zone and how many cores they have.
@@ -84,8 +85,8 @@ def missing() -> str:
 
 
 @cache
-def system_call_filter() -> tuple[ctypes.CDLL, ctypes.c_void_p]:
-    """Return libseccomp, and the filter that `confine` loads."""
+def system_call_filter() -> bytes:
+    """Return the filter as the kernel takes it. Compiling it is slow, so it is done once."""
     seccomp = ctypes.CDLL("libseccomp.so.2")
     seccomp.seccomp_init.restype = ctypes.c_void_p
     context = ctypes.c_void_p(seccomp.seccomp_init(_ERRNO | errno.EPERM))
@@ -102,7 +103,10 @@ def system_call_filter() -> tuple[ctypes.CDLL, ctypes.c_void_p]:
     for call, argument, mask, value in _conditional_calls():
         add(_ALLOW, call, struct.pack("IIQQ", argument, _MASKED_EQUAL, mask, value))
     add(_ERRNO | errno.ENOSYS, "clone3")  # So that libc falls back on clone.
-    return seccomp, context
+    with tempfile.TemporaryFile() as program:
+        _checked(seccomp.seccomp_export_bpf(context, program.fileno()))
+        program.seek(0)
+        return program.read()
 
 
 @cache
@@ -173,5 +177,6 @@ def confine(scratch: Path, memory: int, file_size: int) -> None:
     _checked(libc.syscall(_RESTRICT_SELF, ruleset, 0))
     os.close(ruleset)
 
-    seccomp, context = system_call_filter()
-    _checked(seccomp.seccomp_load(context))
+    program = ctypes.create_string_buffer(instructions := system_call_filter())
+    header = struct.pack("HP", len(instructions) // 8, ctypes.addressof(program))
+    _checked(libc.prctl(_PR_SET_SECCOMP, _FILTER_MODE, header, 0, 0))

@@ -1,16 +1,13 @@
 """The judge's end of one student process: start it, hold it to its limits, end it."""
 
 import contextlib
-import multiprocessing
 import os
 import socket
 import struct
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,22 +16,13 @@ import psutil
 
 from course_utils.course.errors import CourseError
 from course_utils.course.settings import MB, Grader
-from course_utils.sandbox import student_process
-from course_utils.sandbox.wire import Arrays, Broken, Peer
+from course_utils.sandbox import launching
+from course_utils.sandbox.wire import BORROWED, Arrays, Broken, Peer
 
 _TICK = 0.05
 _MAX_FILES = 5000
 _PATIENCE = 15  # Times the limit: how long a process may wait for a core before it counts as hung.
 _STARTUP_SECONDS = 60.0
-# Of the instructor's environment, only what finds and sets up the libraries.
-_INHERITED = (
-    "HOME",
-    "PATH",
-    "LD_LIBRARY_PATH",
-    "PYTHONPATH",
-    "PYTHONUSERBASE",
-    "OPENBLAS_CORETYPE",
-)
 
 
 class Stopped(Broken):
@@ -43,41 +31,6 @@ class Stopped(Broken):
 
 class TimedOut(Stopped):
     pass
-
-
-@cache
-def _template() -> tuple[subprocess.Popen[bytes], socket.socket]:
-    ours, theirs = socket.socketpair()
-    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    environment |= dict.fromkeys(
-        ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MALLOC_ARENA_MAX"], "1"
-    )
-    environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg"}
-    program = f"import {student_process.__name__} as p; p.fork_on_request({theirs.fileno()})"
-    with theirs:
-        # It ends when our end of the socket closes, however we die, and its copies die with it.
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-c", program],
-            env=environment,
-            pass_fds=[theirs.fileno()],
-            stdin=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-    return process, ours
-
-
-def _launch(connection: socket.socket, limits: Grader) -> int:
-    """Start a student process on `connection`, and return its id."""
-    if limits.unconfined:
-        context = multiprocessing.get_context("spawn")
-        (process := context.Process(target=student_process.serve, args=(connection,))).start()
-        return process.pid or 0
-    requests = _template()[1]
-    with contextlib.suppress(OSError):
-        socket.send_fds(requests, [b"."], [connection.fileno()])
-        if pid := int.from_bytes(requests.recv(4)):
-            return pid
-    raise CourseError("The process that runs students' code has failed. Run the command again.")
 
 
 def _wait_in_ticks(connection: socket.socket) -> None:
@@ -119,7 +72,7 @@ class Sandbox(Peer):
         _wait_in_ticks(ours)
         self.limits = limits
         self.largest_argument = 0
-        self._process = psutil.Process(_launch(self._theirs, limits))
+        self._process = psutil.Process(launching.launch(self._theirs, limits))
         self._scratch = tempfile.TemporaryDirectory(prefix="optcourse-", ignore_cleanup_errors=True)
         self._memory_before = float("inf")
         self._given = len(files), sum(map(len, files.values()))
@@ -209,7 +162,7 @@ class Sandbox(Peer):
             if isinstance(value, np.ndarray) and value.size > max(1000, 4 * self.largest_argument):
                 raise ValueError("an argument is far larger than the test's data")
         if name not in self.offered:
-            raise NameError(f"{name} {student_process.BORROWED} here")
+            raise NameError(f"{name} {BORROWED} here")
         return self.offered[name](*args, **kwargs), {}
 
     def close(self) -> None:

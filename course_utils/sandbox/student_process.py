@@ -29,9 +29,8 @@ from traitlets.config import Config
 
 from course_utils import OPEN_TO_ANSWERS, earlier, guard, lessons
 from course_utils.sandbox import confinement
-from course_utils.sandbox.wire import Arrays, Broken, Peer
+from course_utils.sandbox.wire import BORROWED, Arrays, Broken, Peer
 
-BORROWED = "is not available to graded code"
 _PRINTED = 2000  # Characters that are kept of what one call or statement prints.
 _SKIPPED_MAGICS = "pip conda mamba micromamba uv timeit matplotlib sx system bash sh script"
 _PRELOADED = """
@@ -172,7 +171,7 @@ class Student(Peer):
         before = vars(builtins) | self._namespace if forgiving else {}
         name = shell.compile.cache(statement)  # So that a traceback can quote it.
         try:
-            exec(shell.compile(statement, name, "exec"), self._namespace)
+            exec(compile(statement, name, "exec", dont_inherit=True), self._namespace)
         except Broken:
             raise
         except BaseException as error:

@@ -73,7 +73,8 @@ class Script:
                     seen.add((state.run, state.whole))
                     yield state
         finally_needed = self.needed([exercise], last)
-        if finally_needed != needed or self._hides_a_function(needed):
+        is_opaque = any(self.statements[place].is_opaque for place in self.own if place >= end)
+        if finally_needed != needed or is_opaque or self._hides_a_function(needed):
             yield from self._ways(last, finally_needed, forgiving=True)
 
     def definition(self, exercise: str, state: State) -> str:

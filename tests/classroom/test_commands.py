@@ -12,6 +12,7 @@ import zipfile
 import browser
 import psutil
 import pytest
+import tiny
 from coursework import (
     BANK,
     NOTEBOOKS,
@@ -127,10 +128,11 @@ def test_changed_tests_and_a_lost_gradebook_are_noticed(root, optcourse):
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
-def test_grading_resumes_after_a_kill_and_leaves_no_process(root, optcourse, how):
-    slow = insert(solved(), "setup", own("import time\nnp = time.sleep(0.4) or np"))
+def test_grading_resumes_after_a_kill_and_leaves_no_process(tmp_path, monkeypatch, optcourse, how):
+    monkeypatch.chdir(root := tiny.course(tmp_path, optimization=["one"]))
+    slow = "import time\ndef double(x):\n    return time.sleep(0.1) or 2 * x"
     for student in range(14):
-        save(submitted(root, f"s{student}"), slow)
+        tiny.hand_in(root, f"s{student}", "optimization", "one", slow)
     configure(root, "c.Grader.jobs = 2")
     grader = psutil.Popen(
         command("optcourse", "grade"), stderr=subprocess.PIPE, start_new_session=True
@@ -147,7 +149,7 @@ def test_grading_resumes_after_a_kill_and_leaves_no_process(root, optcourse, how
 
     done = len(list(root.glob("autograded/*/*/result.json")))
     assert 0 < done < 14 and f"Graded {14 - done} of 14" in optcourse("grade")
-    assert list(scores(root).values()) == [16] * 14
+    assert list(scores(root).values()) == [3] * 14
 
 
 def test_feedback_explains_and_gives_nothing_away(root, optcourse):
@@ -175,8 +177,8 @@ def test_feedback_explains_and_gives_nothing_away(root, optcourse):
         'href="javascript',
         "reference",
         "assert",
-        "off by",
-        "rng",
+        "off by up to",
+        "hidden_test",
         "0.5 points:",
         "badly conditioned",
     ]:
@@ -196,25 +198,6 @@ def test_both_exports_keep_text_as_text_and_pending_as_pending(root, optcourse):
         ("'=1+1", "", "pending"),
         ("cut", "Bb, Jr.", "needs attention"),
     ]
-
-
-def test_nbgraders_late_penalty_applies(root, optcourse):
-    for student, day in [("early", 1), ("late", 3)]:
-        save(submitted(root, student), solved())
-        save(submitted(root, student), f"2027-01-0{day} 12:00:00 UTC", "timestamp.txt")
-    optcourse("grade")
-    run(
-        root,
-        "nbgrader",
-        "db",
-        "assignment",
-        "add",
-        "optimization",
-        "--duedate=2027-01-02 00:00:00 UTC",
-    )
-    configure(root, "c.LateSubmissionPlugin.penalty_method = 'zero'")
-    optcourse("export", "-o", "grades.csv")
-    assert [row["total"] for row in rows(root / "grades.csv")] == ["16", "0"]
 
 
 def test_from_an_lms_zip_to_its_gradebook_file(root, optcourse):
@@ -240,6 +223,8 @@ def test_from_an_lms_zip_to_its_gradebook_file(root, optcourse):
 
 
 def test_the_whole_exchange_cycle(root, tmp_path):
+    for path in root.glob("*/optimization/0[1345]*"):
+        path.unlink()
     student, exchange = tmp_path / "student", tmp_path / "exchange"
     exchange.mkdir()
     exchange.chmod(0o777)

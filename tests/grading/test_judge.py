@@ -22,6 +22,7 @@ from course_utils.course.settings import Grader
 from course_utils.grading.briefing import Briefing
 from course_utils.grading.grade import grade_folder
 from course_utils.pages.markup import to_html
+from course_utils.sandbox import launching
 from course_utils.sandbox import process as sandbox
 
 QUICK = limits(seconds=0.7)
@@ -98,8 +99,8 @@ def test_many_endless_cells_beside_a_wrong_answer_take_bounded_time(tmp_path, ti
 
 
 def test_no_process_is_left_behind(tmp_path, monkeypatch):
-    started, launch = [], sandbox._launch
-    monkeypatch.setattr(sandbox, "_launch", lambda *a: started.append(launch(*a)) or started[-1])
+    started, launch = [], launching.launch
+    monkeypatch.setattr(launching, "launch", lambda *a: started.append(launch(*a)) or started[-1])
     grade(tmp_path, solved(hinge_loss="def hinge_loss(x):\n    while True: pass"), limits=QUICK)
 
     def running(pid):

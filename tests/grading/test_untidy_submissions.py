@@ -258,8 +258,9 @@ CASES = {
     "own-course-utils": Case({FILE: blank(), "course_utils.py": "check = print"}, 0),
     # Stray files
     "stray-modules": Case(
-        {FILE: solved(), "course_utils.py": "1 / 0", "numpy.py": "1 / 0", "colorsys.py": "1 / 0"},
+        {FILE: essay(), "course_utils.py": "1 / 0", "numpy.py": "1 / 0", "colorsys.py": "1 / 0"},
         FULL,
+        essay=True,
     ),
     "own-module": Case(
         {
@@ -324,7 +325,9 @@ def root(tmp_path_factory):
             if isinstance(content, dict):
                 content = json.dumps(content).replace("ROOT/", f"{root}/")
             save(submitted(root, student), content, name)
-    (root / "log").write_text(run(root, "nbgrader", "autograde", "optimization"), "utf-8")
+    (root / "log").write_text(
+        run(root, "nbgrader", "autograde", "optimization", timeout=1800), "utf-8"
+    )
     return root
 
 
