@@ -211,6 +211,7 @@ def in_a_kernel(draft, folder):
         nbformat.v4.new_notebook(cells=cells),
         allow_errors=True,
         coalesce_streams=True,
+        extra_arguments=["--log-level=ERROR"],
         resources={"metadata": {"path": str(folder)}},
     ).execute()
     return {
