@@ -22,6 +22,7 @@ import numpy as np
 timed = True
 # Sliders may be served on another thread, and redirecting stdout is not thread-safe.
 _ONE_AT_A_TIME = threading.RLock()
+_NUMERIC = (np.ndarray, np.generic, int, float)
 
 
 class Setback(Exception):
@@ -116,24 +117,28 @@ def attempt[T](job: Callable[[], T], seconds: float = 3.0) -> T:
 
 def on_copies[T](function: Callable[..., T], /, *args: Any, **kwargs: Any) -> tuple[T, list[Any]]:
     """Call `function` on copies. Return its result, and the places or keywords that it changed."""
-    given: dict[Any, Any] = dict(enumerate(args)) | kwargs
-    copies = {place: _copy(value) for place, value in given.items()}
-    result = function(*[copies[i] for i in range(len(args))], **{k: copies[k] for k in kwargs})
-    return result, [place for place in given if not _same(given[place], copies[place])]
+    copies, named = list(map(_copy, args)), {key: _copy(kwargs[key]) for key in kwargs}
+    result = function(*copies, **named)
+    changed: list[Any] = [i for i, copy in enumerate(copies) if not _same(args[i], copy)]
+    return result, changed + [key for key in kwargs if not _same(kwargs[key], named[key])]
 
 
 def _copy(value: Any) -> Any:
-    if type(value) in (list, tuple):
-        return type(value)(map(_copy, value))
-    return value.copy() if isinstance(value, np.ndarray) else value
+    if isinstance(value, np.ndarray):
+        return value.copy()
+    return type(value)(map(_copy, value)) if type(value) in (list, tuple) else value
 
 
 def _same(before: Any, after: Any) -> bool:
+    if before is after:
+        return True
     if type(before) in (list, tuple):
         return len(before) == len(after) and all(map(_same, before, after))
-    if isinstance(before, np.ndarray):
-        return np.array_equal(before, after, equal_nan=before.dtype.kind == "f")
-    return before is after or np.array_equal(before, after)
+    if isinstance(before, np.ndarray) and isinstance(after, np.ndarray):
+        # Bytes are far quicker to compare, but tell 0.0 from -0.0.
+        is_untouched = before.shape == after.shape and before.tobytes() == after.tobytes()
+        return is_untouched or np.array_equal(before, after, equal_nan=before.dtype.kind == "f")
+    return np.array_equal(before, after)
 
 
 def unfinished(error: BaseException) -> NotStarted:
@@ -206,22 +211,27 @@ def as_array(
     value: object, shape: tuple[int | None, ...], what: str = "the result", hint: str = ""
 ) -> np.ndarray:
     """Return `value` as floats, or raise a Setback on its type or shape. None is any length."""
-    lengths = ", ".join("steps + 1" if length is None else str(length) for length in shape)
-    wanted = f"an array of shape ({lengths}{',' * (len(shape) == 1)})" if shape else "one number"
+
+    def refused(found: str, hint: str) -> Setback:
+        lengths = ", ".join("steps + 1" if length is None else str(length) for length in shape)
+        array = f"an array of shape ({lengths}{',' * (len(shape) == 1)})"
+        wanted = array if shape else "one number"
+        return Setback(f"{what} {found}, where {wanted} belongs. {hint}".strip())
+
     if value is None:
-        raise Setback(f"{what} is None, where {wanted} belongs. Is a `return` missing?")
-    if not isinstance(value, np.ndarray | np.generic | int | float):
+        raise refused("is None", "Is a `return` missing?")
+    if not isinstance(value, _NUMERIC):
         hint = "`np.array` converts it." if shape and isinstance(value, list) else hint
-        raise Setback(f"{what} is a {type(value).__name__}, where {wanted} belongs. {hint}".strip())
+        raise refused(f"is a {type(value).__name__}", hint)
     array = np.asarray(value)
     if array.dtype.kind not in "fiu":
         raise Setback(f"{what} holds values of type {array.dtype}, where real numbers belong.")
-    if array.ndim != len(shape) or any(
-        length not in (None, found) for length, found in zip(shape, array.shape, strict=True)
+    if array.shape != shape and (
+        array.ndim != len(shape)
+        or any(size not in (None, found) for size, found in zip(shape, array.shape, strict=True))
     ):
         found = f"has shape {array.shape}" if array.ndim else "is one number"
-        hint = hint or _shape_hint(array.shape, shape)
-        raise Setback(f"{what} {found}, where {wanted} belongs. {hint}")
+        raise refused(found, hint or _shape_hint(array.shape, shape))
     return array.astype(float)
 
 

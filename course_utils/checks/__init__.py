@@ -21,12 +21,10 @@ def check(function: Callable[..., Any]) -> None:
     """Print a tick if `function` solves its exercise, or raise what is wrong."""
     # The name in the notebook counts: a lambda or a decorated function has another __name__.
     namespace = sys._getframe(1).f_globals
-    own_name = getattr(function, "__name__", "")
-    names = [
-        name for each in notebooks().values() for name in each if namespace.get(name) is function
-    ]
+    own_name, known = getattr(function, "__name__", ""), notebooks()
+    names = [name for each in known.values() for name in each if namespace.get(name) is function]
     name = own_name if own_name in names or not names else names[0]
-    notebook = notebook_of(namespace, name)
+    notebook = notebook_of(namespace, name, known)
     if not callable(function):
         raise CheckFailed("There is no check for this. Pass an exercise's function, uncalled.")
     if name not in notebook or notebook[name].parameters is None:

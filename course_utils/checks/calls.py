@@ -68,6 +68,8 @@ class Call:
 def arguments(bound: inspect.BoundArguments) -> dict[str, Any]:
     """Return all arguments by name, with the defaults that a recording can hold."""
     parameters = bound.signature.parameters.values()
+    if len(bound.arguments) == len(parameters):
+        return dict(bound.arguments)
     known = [p for p in parameters if p.name in bound.arguments or p.default not in (p.empty, ...)]
     return {p.name: bound.arguments.get(p.name, p.default) for p in known}
 
@@ -115,10 +117,10 @@ class Watched:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         self.calls.append(call := Call(self.name, self.signature.bind(*args, **kwargs)))
+        if kwargs:  # By position where possible: a student may have renamed the parameters.
+            args, kwargs = call.bound.args, call.bound.kwargs
         with contextlib.redirect_stdout(call.printed):
-            call.raw, changed = guard.on_copies(
-                self._function, *call.bound.args, **call.bound.kwargs
-            )
+            call.raw, changed = guard.on_copies(self._function, *args, **kwargs)
         named = call.arguments
         call.result = by_name(self._returns, {"arguments": named} | named, call.raw)
         for place in changed:
@@ -131,19 +133,19 @@ class Watched:
 
     def once(self, *args: Any, **kwargs: Any) -> Any:
         """Make a call, unless it was made before. Under the grader each one has its price."""
-        key = (*map(_key, args), *((name, _key(value)) for name, value in kwargs.items()))
-        if key in self._known:
-            self.calls.append(self._known[key])
-        else:
-            self(*args, **kwargs)
-            self._known[key] = self.calls[-1]
-        return self._known[key].result
+        key = (*map(_key, args), *kwargs, *map(_key, kwargs.values()))
+        if known := self._known.get(key):
+            self.calls.append(known)
+            return known.result
+        result = self(*args, **kwargs)
+        self._known[key] = self.calls[-1]
+        return result
 
 
 def _key(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, value.tobytes()
-    return (type(value), value) if isinstance(value, int | float | str) else object()
+    return (type(value), value) if isinstance(value, (int, float, str)) else object()
 
 
 def slipping(function: Function, signature: inspect.Signature, slip: Slip) -> Function:

@@ -10,23 +10,26 @@ def flat(value: Any) -> np.ndarray:
     """Return all the numbers in a result, however it is nested."""
     if isinstance(value, dict):
         value = list(value.values())
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return np.concatenate([np.zeros(0), *map(flat, value)])
-    array = np.ravel(value)
+    array = np.asarray(value).ravel()
     return array.astype(float) if array.dtype.kind in "fiub" else np.zeros(0)
 
 
+@np.errstate(all="ignore")
 def close(found: np.ndarray, expected: np.ndarray, atol: float) -> np.ndarray:
-    return np.isclose(found, expected, rtol=1e-7, atol=atol, equal_nan=True)
+    """Return `np.isclose`, with a shorter way for the usual case that all entries are."""
+    near = abs(found - expected) - 1e-7 * abs(expected) <= atol
+    return near if near.all() else np.isclose(found, expected, 1e-7, atol, equal_nan=True)
 
 
 def agree(found: Any, expected: Any, atol: float) -> bool:
     """Say whether two arrays, plain values or dicts of those are the same up to rounding."""
     if isinstance(found, dict) and isinstance(expected, dict):
         return all(agree(found.get(key), expected[key], atol) for key in expected)
-    if isinstance(found, np.ndarray | float) and isinstance(expected, np.ndarray | float):
-        same_shape = np.shape(found) == np.shape(expected)
-        return same_shape and bool(close(np.asarray(found), np.asarray(expected), atol).all())
+    if isinstance(found, (np.ndarray, float)) and isinstance(expected, (np.ndarray, float)):
+        found, expected = np.asarray(found), np.asarray(expected)
+        return found.shape == expected.shape and bool(close(found, expected, atol).all())
     return type(found) is type(expected) and bool(found == expected)
 
 

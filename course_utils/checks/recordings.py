@@ -5,6 +5,7 @@ A recording is `lessons/<notebook>.json`. It holds inputs, results and sentences
 
 import inspect
 import json
+import os
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -127,18 +128,24 @@ def parse(name: str, entry: dict[str, Any], home: Path, setup: str) -> Recorded:
 
 
 @cache
-def _read(file: Path, saved_at: int) -> Notebook:
+def _read(home: Path, file: str, saved_at: int) -> Notebook:
     try:
-        stored = json.loads(file.read_bytes())
+        stored = json.loads((home / file).read_bytes())
         entries = stored["exercises"].items()
-        return {name: parse(name, entry, file.parent, stored["setup"]) for name, entry in entries}
+        return {name: parse(name, entry, home, stored["setup"]) for name, entry in entries}
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return {}  # Not a recording. A check that it lacks says what to do.
 
 
 def _in(home: Path) -> dict[str, Notebook]:
-    files = [file for file in sorted(home.glob("*.json")) if file.is_file()]
-    return {file.stem: _read(file, file.stat().st_mtime_ns) for file in files}
+    # Every check comes here, and pathlib would take ten times as long.
+    try:
+        with os.scandir(home) as entries:
+            files = [each for each in entries if each.name.endswith(".json") and each.is_file()]
+    except OSError:
+        return {}
+    saved = sorted((file.name, file.stat().st_mtime_ns) for file in files)
+    return {name.removesuffix(".json"): _read(home, name, time) for name, time in saved}
 
 
 def shipped() -> dict[str, Notebook]:
@@ -151,11 +158,14 @@ def notebooks() -> dict[str, Notebook]:
     return own | {name: each for name, each in shipped().items() if name not in own}
 
 
-def notebook_of(namespace: Mapping[str, Any], name: str = "") -> Notebook:
+def notebook_of(
+    namespace: Mapping[str, Any], name: str = "", among: dict[str, Notebook] | None = None
+) -> Notebook:
     """Return the notebook that these globals are most like, of those with the exercise `name`."""
 
     def likeness(notebook: Notebook) -> tuple[int, int]:
         defined = [each for each in notebook.values() if each.name in namespace]
         return len(defined), sum(checksum(namespace[e.name]) == e.docstring for e in defined)
 
-    return max((n for n in notebooks().values() if not name or name in n), key=likeness, default={})
+    found = [each for each in (among or notebooks()).values() if not name or name in each]
+    return found[0] if len(found) == 1 else max(found, key=likeness, default={})

@@ -131,6 +131,14 @@ def test_the_watch_finds_changes_inside_lists_and_spares_the_originals():
     assert not batches[1].any() and not b.any()
 
 
+def test_the_watch_goes_by_shape_and_value():
+    def reshaping(a, b):
+        a.resize(2, 1)
+        b += 0.0
+
+    assert guard.on_copies(reshaping, np.ones(2), np.array([-0.0, np.nan]))[1] == [0]
+
+
 def test_progress_tells_done_from_wrong_and_unstarted(capsys):
     progress(run("def hinge_loss(x): return np.maximum(x, 0)\ndef huber_loss(x, d, e): return x"))
     out = capsys.readouterr().out
