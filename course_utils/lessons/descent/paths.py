@@ -37,7 +37,7 @@ def stepping(solve: Solve) -> list[Probe | Rule]:
         return solve(f, bowl_gradient(CURVATURE), START, max_iter, 1e-6)
 
     def layout(f: Function) -> str | None:
-        rows = path(f, 5)
+        rows = path(f, 3)
         if len(rows) > 2 and not np.ptp(rows[1:], axis=0).any():
             if np.array_equal(rows[-1], START):
                 return "the path never leaves x0. Do you store the new point?"
@@ -53,12 +53,12 @@ def stepping(solve: Solve) -> list[Probe | Rule]:
         rule(layout),
         Probe(
             "the number of steps, where only max_iter ends the run,",
-            lambda f: [len(path(f, max_iter)) - 1 for max_iter in (3, 8)],
+            lambda f: [len(path(f, max_iter)) - 1 for max_iter in (1, 4)],
             "Count the rows: x0, and then one for each of the max_iter steps.",
         ),
         Probe(
             "the first step",
-            lambda f: steps(path(f, 3), 1),
+            lambda f: steps(path(f, 1), 1),
             "A step goes against the gradient, scaled by the step size and by nothing else.",
             {"the step size": 0.125, "the gradient's norm": np.hypot.reduce(CURVATURE * START)},
         ),
@@ -79,13 +79,14 @@ def stopping(solve: Solve) -> list[Probe | Rule]:
     """Return the probes for the rule "before each step, stop if ‖g‖∞ < tol"."""
 
     def counts(*starts: list[float], tol: float = 0.1) -> Function:
-        # With this curvature, each step halves the gradient.
+        # With this curvature, each step halves the gradient. The runs are short, since every
+        # call of the gradient has its price under the grader.
         return lambda f: [
             len(solve(f, bowl_gradient(4.0), np.array(x0), 60, tol)) - 1 for x0 in starts
         ]
 
     def padded(f: Function) -> str | None:
-        path = solve(f, bowl_gradient(4.0), np.ones(1), 60, 0.1)
+        path = solve(f, bowl_gradient(4.0), np.full(1, 0.04), 60, 0.1)
         if len(path) > 30 and not path[30:].any():
             return "the path ends in rows of zeros. Cut it off where the method stops."
         return None
@@ -94,22 +95,22 @@ def stopping(solve: Solve) -> list[Probe | Rule]:
         rule(padded),
         Probe(
             "the number of steps until the gradient is below tol",
-            counts([1.0], [9.0], [0.01]),
+            counts([0.06], [0.22], [0.01]),
             "Test the gradient itself, at the current point, before you step or append.",
         ),
         Probe(
             "it stops rightly on a positive gradient, but on a negative one the number of steps",
-            counts([-1.0], [-9.0]),
+            counts([-0.06]),
             "‖g‖∞ takes absolute values.",
         ),
         Probe(
             "it stops rightly in one dimension, but in several the number of steps",
-            counts([1.0] * 9, [9.0, 0.01, -0.5, 0.0], [0.5, -9.0]),
+            counts([0.04] * 9, [0.06, 0.01, -0.04, 0.0], [0.04, -0.06]),
             "Which norm do you compare with tol? ‖g‖∞ is the largest entry in absolute value.",
         ),
         Probe(
             "the number of steps, where ‖g‖∞ becomes exactly tol,",
-            counts([1.0], tol=0.5),
+            counts([0.25], tol=0.5),
             "The rule stops only strictly below tol.",
         ),
     ]

@@ -11,6 +11,7 @@ from course_utils.lessons.smooth_svm import one_class
 from course_utils.lessons.smooth_svm.one_class import BENT, VIOLATING
 
 START = np.array([2.5, -1.5, 1.0])
+_NEAR = np.array([21.0, -10.0])
 
 
 def _result(result: Any) -> Any:
@@ -57,8 +58,9 @@ def _arguments(f: Function) -> str | None:
 def _tolerances(f: Function) -> str | None:
     grad = formula("lambda x: 4 * x**3 / 200**4")
     # On so flat a bowl gtol ends the run, and each step about halves the gradient.
-    for where, extra in [("with grad", [grad]), ("without grad", [])]:
-        result = f(formula("lambda x: np.sum((x / 200) ** 4)"), 200 * START, *extra)
+    # One run is long, to show a limit on the steps. Finite differences make the other dear.
+    for where, x0, extra in [("with grad", 200 * START, [grad]), ("without grad", _NEAR, [])]:
+        result = f(formula("lambda x: np.sum((x / 200) ** 4)"), x0, *extra)
         size = np.abs(grad(result.x)).max()
         if str(result.message).startswith("STOP"):
             return (
@@ -75,7 +77,7 @@ def _tolerances(f: Function) -> str | None:
             )
     # Here the tolerance on f ends it.
     fun, grad = formula("lambda x: 500 + np.sum(x**4)"), formula("lambda x: 4 * x**3")
-    if np.sum(f(fun, START, grad).x ** 4) > 2e-5:
+    if np.sum(f(fun, np.array([0.3, -0.2]), grad).x ** 4) > 2e-5:
         return (
             "it stops early where f barely falls. Is ftol looser than its default? The argument "
             "tol sets that too: set gtol alone."

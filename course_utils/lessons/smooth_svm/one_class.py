@@ -41,13 +41,12 @@ def loss_probes(
 ) -> list[Probe]:
     """Return a probe on each part of the loss term, for a call f(params, X, *settings)."""
 
+    # Two sets of samples, so that a constant factor can be told from a coincidence.
+    sets, safe = [samples(residuals), samples(np.append(residuals[:3], SAFE[3:]))], samples(SAFE)
+
     def run(index: Any) -> Callable[[Function], list[np.ndarray]]:
         return lambda f: [
-            np.asarray(f(PARAMS, samples(r), *settings) - f(PARAMS, samples(SAFE), *settings))[
-                index
-            ]
-            # Two sets of samples, so that a constant factor can be told from a coincidence.
-            for r in (residuals, np.append(residuals[:3], SAFE[3:]))
+            np.asarray(f(PARAMS, X, *settings) - f(PARAMS, safe, *settings))[index] for X in sets
         ]
 
     named = {"n": N, "n/d, as if columns were samples": N / 3, **(factors or {})}

@@ -208,7 +208,7 @@ def backtracking_descent__wrong_stops_on_small_drop(
 ):
     """Stops when fun falls by less than tol, not on a small gradient.
 
-    Told: the number of steps until the gradient is below tol is too low.
+    Told: the number of steps until the gradient is below tol is zero
     """
     path = [x0]
     for _ in range(max_iter):
