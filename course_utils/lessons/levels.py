@@ -107,10 +107,13 @@ def _try(function: Function, problem: Problem) -> str:
 
 
 class Budget:
-    """Counts the calls of the functions that an answer is handed, and refuses one too many."""
+    """Counts the calls of the functions that an answer is handed, and refuses one too many.
 
-    def __init__(self, limit: int, unit: str, dim: int) -> None:
-        self.limit, self.unit, self.dim, self.used = limit, unit, dim, 0
+    `progress` gives the sentence that the refusal adds, on how far the answer had got.
+    """
+
+    def __init__(self, limit: int, unit: str, dim: int, progress: Callable[[], str] = str) -> None:
+        self.limit, self.unit, self.dim, self.progress, self.used = limit, unit, dim, progress, 0
 
     def __str__(self) -> str:
         return f"{min(self.used, self.limit)} of {self.limit} {self.unit}"
@@ -121,7 +124,8 @@ class Budget:
         def call(x: Any) -> Any:
             self.used += 1
             if self.used > self.limit:
-                raise Setback(f"it needs more than its {self.limit} {self.unit}.")
+                refusal = f"it needs more than its {self.limit} {self.unit}. {self.progress()}"
+                raise Setback(refusal.strip())
             point = np.asarray(x)
             if point.shape != (self.dim,) or point.dtype != float:
                 point = guard.as_array(point, (self.dim,), "the point that it asks about")

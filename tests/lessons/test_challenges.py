@@ -4,12 +4,14 @@ import re
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 from bank import ALL
 
 from course_utils import guard, lessons
-from course_utils.checks import CheckFailed, check
+from course_utils.checks import CheckFailed, check, failure
 from course_utils.course.notebook import load
+from course_utils.reference import solve_dual
 from course_utils.reference.testing import assert_level
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -57,17 +59,101 @@ def test_the_bank_has_a_textbook_answer_with_part_of_the_points_and_three_ideas_
     assert sum(each.is_right for each in ANSWERS if each.exercise == name) >= 3
 
 
-@pytest.mark.parametrize("answer", [a for a in ANSWERS if not a.is_right], ids=lambda a: a.name)
-def test_a_partial_answer_earns_just_its_levels(answer):
-    namespace, earned = defining(answer), []
-    hidden = [cell for cell in HOME[answer.exercise].tests(answer.exercise) if cell.is_hidden]
-    for level, cell in enumerate(hidden, 1):
+def earned_levels(name, function):
+    earned = []
+    for level, cell in enumerate([cell for cell in HOME[name].tests(name) if cell.is_hidden], 1):
         try:
-            exec(cell.source, dict(namespace))
+            exec(cell.source, solved(name) | {name: function})
         except AssertionError, ValueError:
             continue
         earned.append(level)
-    assert earned == listed_levels(answer)
+    return earned
+
+
+@pytest.mark.parametrize("answer", [a for a in ANSWERS if not a.is_right], ids=lambda a: a.name)
+def test_a_partial_answer_earns_just_its_levels(answer):
+    function = defining(answer)[answer.exercise]
+    assert earned_levels(answer.exercise, function) == listed_levels(answer)
+
+
+@cache
+def optimum(rows, nu):
+    X = np.array(rows)
+    return -np.sum((solve_dual(X / np.abs(X).max(), nu) @ X) ** 2) / 2
+
+
+def breaches(X, nu, w, xi, rho, alpha):
+    """Return by how much a claim breaks each condition, without units."""
+    cap, room, slack = 1 / (len(X) * nu), (X @ w - rho + xi) / rho, xi / rho
+    primal, dual = w @ w / 2 - rho + cap * xi.sum(), -np.sum((alpha @ X) ** 2) / 2
+    best = optimum(tuple(map(tuple, X)), nu)
+    return {
+        "slack": -slack,
+        "room": -room,
+        "price": -alpha,
+        "cap": alpha - cap,
+        "low sum": 1 - alpha.sum(),
+        "high sum": alpha.sum() - 1,
+        "gap": abs(primal - dual) / rho,
+        "primal value": abs(primal / best - 1),
+        "dual value": abs(dual / best - 1),
+        "w": np.linalg.norm(w - alpha @ X) / np.linalg.norm(w),
+        "priced room": abs(alpha * room),
+        "priced slack": abs((cap - alpha) * slack),
+        "normal price": alpha * (room - slack > 1e-6),
+        "normal slack": slack * (room - slack > 1e-6),
+        "outlier's price": (cap - alpha) * (room - slack < -1e-6),
+        "outlier's slack": room * (room - slack < -1e-6),
+    }
+
+
+FEASIBLE = ["slack", "room", "price", "cap", "low sum"]
+TABLE = ["normal price", "normal slack", "outlier's price", "outlier's slack"]
+
+
+@pytest.mark.parametrize(
+    "conditions",
+    [
+        [*FEASIBLE, "gap"],  # A sum above 1 opens the gap.
+        [*FEASIBLE, "primal value", "dual value"],
+        [*FEASIBLE, "high sum", "w", "priced room", "priced slack"],
+        [*FEASIBLE, "high sum", "w", *TABLE],
+    ],
+    ids=["gap", "values", "kkt", "table"],
+)
+def test_a_certificate_needs_each_of_its_conditions(conditions):
+    for left_out in [None, *conditions]:
+
+        def is_optimal(*claim, left_out=left_out):
+            found = breaches(*claim)
+            return all(np.max(found[name]) < 1e-4 for name in conditions if name != left_out)
+
+        assert (failure("is_optimal", is_optimal) == "") == (left_out is None), left_out
+        assert (earned_levels("is_optimal", is_optimal) == [1, 2, 3]) == (left_out is None)
+
+
+@pytest.mark.parametrize("left_out", [None, 0, 1, 2])
+def test_a_gradient_checker_needs_each_entry(left_out):
+    def gradient_is_right(fun, grad, x):
+        point, steps = 1.25 * x, np.diag(1e-5 * x)
+        found = np.array([fun(point + step) - fun(point - step) for step in steps])
+        errors = np.abs(found - 2 * steps @ grad(point)) / np.linalg.norm(found)
+        return all(error < 1e-6 for j, error in enumerate(errors) if j != left_out)
+
+    assert (failure("gradient_is_right", gradient_is_right) == "") == (left_out is None)
+    assert (len(earned_levels("gradient_is_right", gradient_is_right)) == 4) == (left_out is None)
+
+
+def test_an_answer_that_runs_out_of_evaluations_is_told_how_close_it_got():
+    evaluate, x, target = CHALLENGES["reach_target"].arguments(1)
+    values = []
+    with pytest.raises(guard.Setback) as refusal:
+        while True:
+            value, g = evaluate(x)
+            values.append(value)
+            x = x - 0.001 * g
+    said = f"{values[49]:.4g} halfway and {values[99]:.4g} at the end, where the target is"
+    assert f"{said} {target:.3g}." in str(refusal.value)
 
 
 @pytest.mark.parametrize("answer", [a for a in ANSWERS if a.is_right], ids=lambda a: a.name)
@@ -96,9 +182,9 @@ def test_the_scoreboard_goes_on_after_a_failure(name, capsys):
 
 def test_the_call_that_a_failed_check_shows_starts_with_a_whole_budget():
     namespace = defining(textbook("reach_target"))
-    with pytest.raises(CheckFailed) as failure:
+    with pytest.raises(CheckFailed) as failed:
         check(namespace["reach_target"])
-    call = re.search(r"(?s)reach_target\(.*\n    \)", str(failure.value))[0]
+    call = re.search(r"(?s)reach_target\(.*\n    \)", str(failed.value))[0]
     assert (
         eval(call, namespace | {"reach_target": solved("reach_target")["reach_target"]}).size == 20
     )

@@ -10,6 +10,17 @@ from course_utils.lessons.levels import Budget, Challenge, Function, Level, Prob
 _DIM, _GAP = 20, 1e-3
 
 
+def _progress(seen: list[float], first: float) -> str:
+    """Say how close an answer got, from the values of f that it saw."""
+    lowest, target = np.fmin.accumulate([first, *seen]), _GAP * first
+    if lowest[-1] <= target:
+        return f"Evaluation {np.argmax(lowest <= target)} met the target, but it did not stop."
+    return (
+        f"From {first:.4g} at x0, its lowest f was {lowest[len(seen) // 2]:.4g} halfway "
+        f"and {lowest[-1]:.4g} at the end, where the target is {target:.3g}."
+    )
+
+
 def _problem(rng: np.random.Generator, low: float, high: float, limit: int) -> Problem:
     """Return a well-conditioned bowl, with its unknowns in units from `low` to `high`."""
     units = low * (high / low) ** (rng.permutation(_DIM) / (_DIM - 1))
@@ -24,8 +35,16 @@ def _problem(rng: np.random.Generator, low: float, high: float, limit: int) -> P
         root = np.hypot(1, z)
         return float(z @ z / 2 + root.sum() - _DIM) / 2, (z + z / root) @ chain
 
-    budget, first = Budget(limit, "evaluations", _DIM), bowl(np.zeros(_DIM))[0]
-    arguments: tuple[Any, ...] = budget.metered(bowl), np.zeros(_DIM), _GAP * first
+    first = bowl(np.zeros(_DIM))[0]
+    seen: list[float] = []
+
+    def evaluate(x: np.ndarray) -> tuple[float, np.ndarray]:
+        value, gradient = bowl(x)
+        seen.append(value)
+        return value, gradient
+
+    budget = Budget(limit, "evaluations", _DIM, lambda: _progress(seen, first))
+    arguments: tuple[Any, ...] = budget.metered(evaluate), np.zeros(_DIM), _GAP * first
 
     def judge(answer: Function) -> str:
         value = bowl(answer(*arguments))[0]

@@ -52,13 +52,14 @@ def _level(title: str, sizes: tuple[float, float], *faults: Fault, **options: An
 _DOUBLED = "a gradient that is twice too large", (2, 2, 2)
 _FIRST = "a gradient with one entry 2% too large", (1.02, 1, 1)
 _LAST = "a gradient with one entry 2% too small", (1, 1, 0.98)
+_FLIPPED = "a gradient with the wrong sign in one entry", (1, -1, 1)
 _EXTREMES, _UNITS = (1e-9, 1e9), (1e-6, 1, 1e6)
 
 practice = Challenge(
     "gradient_is_right",
     [
         _level("ordinary sizes", (1, 3), _DOUBLED, _LAST),
-        _level("a tiny or huge f", _EXTREMES, _LAST, _FIRST),
+        _level("a tiny or huge f", _EXTREMES, _LAST, _FLIPPED),
         _level("tiny and huge unknowns too", _EXTREMES, _LAST, _FIRST, units=_UNITS),
         _level("x at a minimum too", _EXTREMES, _LAST, _DOUBLED, units=_UNITS, at_minimum=True),
     ],

@@ -18,11 +18,17 @@ def _miss(bowl: Bowl, alphas: np.ndarray) -> str:
             f"the gap grows, and the longest step is {alphas.max() * bowl.L:.3g}/L. "
             "What does a step beyond 2/L do along the most curved axis?"
         )
-    cause = (
-        "what is left of the start. Do the steps add up to enough for the flattest axis?"
-        if left > noise
-        else "noise. How long are the last steps, compared with 1/L?"
-    )
+    # The last step is to blame for the noise only if its own floor accounts for most of it.
+    floor, last = bowl.gap(np.full(bowl.steps, alphas[-1]))[1], f"{alphas[-1] * bowl.L:.2g}/L"
+    if left > noise:
+        cause = "what is left of the start. Do the steps add up to enough for the flattest axis?"
+    elif floor > noise / 2:
+        cause = f"noise, since even the last step is {last}. How short must the last steps be?"
+    else:
+        cause = (
+            f"noise from the longer steps before the last, which is only {last}. "
+            "Are there enough short steps to average that noise away?"
+        )
     return (
         f"the gap is {left + noise:.3g} times the limit, where the goal is {GOAL}. "
         f"Most of it is {cause}"

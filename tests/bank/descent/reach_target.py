@@ -96,6 +96,18 @@ def reach_target__wrong_one_library_call(evaluate, x0, target):
     return minimize(evaluate, x0, jac=True, method="L-BFGS-B", tol=1e-15, callback=stop).x
 
 
+def reach_target__wrong_never_stops(evaluate, x0, target):
+    """It goes on after it has reached the target.
+
+    Levels:
+    Told: met the target, but it did not stop
+    """
+    x = x0
+    for _ in range(1000):
+        x = x - 0.3 * evaluate(x)[1]
+    return x
+
+
 def reach_target__wrong_ignores_the_refusal(evaluate, x0, target):
     """Catching the error buys no further evaluation.
 

@@ -70,6 +70,16 @@ def gradient_is_right__wrong_only_at_x(fun, grad, x):
     return np.allclose(found, 2e-5 * x * grad(x), rtol=1e-4, atol=0)
 
 
+def gradient_is_right__wrong_compares_the_lengths(fun, grad, x):
+    """A wrong sign leaves the length as it is.
+
+    Levels: 1 3 4
+    Told: it does not say False for a gradient with the wrong sign
+    """
+    found = [fun(1.25 * x + step) - fun(1.25 * x - step) for step in np.diag(1e-5 * x)]
+    return abs(np.linalg.norm(2e-5 * x * grad(1.25 * x)) / np.linalg.norm(found) - 1) < 1e-6
+
+
 def gradient_is_right__wrong_accepts_all(fun, grad, x):
     """Levels:
     Told: it does not say False for a gradient

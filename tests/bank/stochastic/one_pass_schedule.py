@@ -58,6 +58,14 @@ def one_pass_schedule__wrong_linear(steps, mu, L):
     return np.linspace(1 / L, 0, steps)
 
 
+def one_pass_schedule__wrong_sudden_drop(steps, mu, L):
+    """Ends on steps that are short enough, but too few to undo the noise of the others.
+
+    Told: only 0.0008/L. Are there enough short steps
+    """
+    return np.where(np.arange(steps) < 0.9 * steps, 1, 0.0008) / L
+
+
 def one_pass_schedule__wrong_no_cap(steps, mu, L):
     """Starts at 1/μ, far beyond 2/L.
 
@@ -69,7 +77,7 @@ def one_pass_schedule__wrong_no_cap(steps, mu, L):
 def one_pass_schedule__wrong_no_units(steps, mu, L):
     """Ignores the curvatures.
 
-    Told: compared with 1/L
+    Told: even the last step is 0.08/L
     """
     return np.geomspace(0.4, 0.001, steps)
 
