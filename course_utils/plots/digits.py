@@ -41,7 +41,7 @@ def images(vectors: Mapping[str, np.ndarray]) -> Picture:
         _draw_image(axes, vectors[title])
         axes.set_title(title, fontsize=9.5)
     signed = any(np.any(np.asarray(vector) < 0) for vector in vectors.values())
-    key = "darker: larger     blank: exactly 0" + "     −: negative" * signed
+    key = "bluer: larger     blank: exactly 0" + ("     −: negative" if signed else "")
     figure.supxlabel(key, fontsize=9, color=look.GREY)
     return take(figure, f"Images of 8 by 8 pixels: {'; '.join(vectors)}.")
 
@@ -69,7 +69,7 @@ def detector(
     axes = middle.subplots()
     _draw_image(axes, w)
     axes.set_title("the weights w")
-    axes.set_xlabel("darker: larger\nblank: exactly 0", fontsize=9, color=look.GREY)
+    axes.set_xlabel("bluer: larger\nblank: exactly 0", fontsize=9, color=look.GREY)
 
     order = np.argsort(scores)
     worst = {

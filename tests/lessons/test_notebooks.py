@@ -5,12 +5,17 @@ import re
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 from nbclient import NotebookClient
 from nbgrader.validator import Validator
+from scipy.optimize import linprog
 
+from course_utils import datasets, reference
 from course_utils.authoring import editions
 from course_utils.course.notebook import load
+from course_utils.guard import NotStarted
+from course_utils.lessons.scipy_solvers.stand_ins import stand_in
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = load(ROOT / "source/optimization")
@@ -88,6 +93,7 @@ def test_solutions_pass_quietly_and_show_each_figure(notebook):
         (3, "luck-run", r"step  92 with F = 0\.965", "collapse", "0.965"),
         (3, "five-norms-run", r"-12\.0\d\d after 1000 steps, +-12\.0", "five-norms-slide", "1%"),
         (5, "race-run", r" 3[89]\d\d ev.* 1[34]\d\d ev.*: \d\d\d steps", "race-slide", "1,400"),
+        (5, "race-run", r"0\.12 to 27, and L = 583", "which-solver-question", "0.12 to 27"),
         (5, "digits-run", r"on 21% of the held-out", "digits-slide", "a fifth"),
         (5, "splits-run", r"12% ± 4%", "shift", "two standard deviations"),
         (5, "all-digits-run", r"0\.936.*0\.947.*0\.983.*0\.986", "unit-length-question", "beat"),
@@ -124,8 +130,15 @@ def test_notebook_2_trains_without_notebook_1_and_says_so(tmp_path):
     assert "-1.7377" in table
 
 
-def test_notebook_5_has_its_detector_and_table_without_1_and_2_and_says_so(tmp_path):
+def test_notebook_5_shows_what_its_text_discusses_without_1_and_2_and_says_so(tmp_path):
     stored = solved_alone(NOTEBOOKS[4], tmp_path)
+    for name in "jac-run", "callback-run", "race-run":
+        assert printed(stored, name).count("A provided F stands in") == 1
+    assert "fun:     -0.04851" in printed(stored, "jac-run")
+    assert "F = -1.73757" in printed(stored, "callback-run")
+    race = printed(stored, "race-run")
+    assert race.count("stays out") == 3 and race.count("reaches the target") == 2
+    assert "0.12 to 27" in race
     for name in "digits-run", "all-digits-run":
         assert printed(stored, name).count("solve_structured stands in") == 1
     assert "AUC 0.995" in printed(stored, "digits-run")
@@ -133,6 +146,42 @@ def test_notebook_5_has_its_detector_and_table_without_1_and_2_and_says_so(tmp_p
         r"raw pixels .* 0\.826\n.*length .* 0\.933\n", printed(stored, "all-digits-run")
     )
     assert "10 pixels" in printed(stored, "sparse-detector-run")
+
+
+def test_a_stand_in_is_the_smooth_svm_and_exists_for_no_other_problem():
+    missing, classic = NotStarted("smooth_ocsvm_objective"), datasets.classic()[0]
+    for X, nu, epsilon in [
+        (classic, 1.0, 0.5),
+        (datasets.cloud(), 0.21, 0.01),
+        (datasets.fading_mean(), 0.1, 0.1),
+    ]:
+        fun, grad = stand_in(X, nu, epsilon, missing)
+        for scale in 0.003, 0.3, 10:
+            x = scale * np.random.default_rng(5).normal(size=X.shape[1] + 1)
+            problem = x, X, nu, 0.0, epsilon
+            assert fun(x) == pytest.approx(reference.smooth_ocsvm_objective(*problem))
+            assert grad(x) == pytest.approx(reference.smooth_ocsvm_gradient(*problem), abs=1e-5)
+    for other in (classic, 0.5, 0.5), (classic + 1, 1.0, 0.5):
+        with pytest.raises(NotStarted):
+            stand_in(*other, missing)
+
+
+def test_the_minima_that_notebook_3_quotes_for_p_1_and_2_are_those_of_the_dual():
+    X, stored = datasets.fading_mean(), built("solutions", NOTEBOOKS[2])
+    (text,) = [cell.source for cell in stored.cells if cell.id == "five-norms-slide"]
+    (n, d), cap = X.shape, 1 / (0.1 * len(X))
+    # At p = 1 the dual minimizes the largest entry of Xᵀα, whose prices are the weights.
+    program = linprog(
+        np.append(np.zeros(n), 1),
+        np.column_stack([np.vstack([X.T, -X.T]), -np.ones(2 * d)]),
+        np.zeros(2 * d),
+        [np.append(np.ones(n), 0)],
+        [1],
+        [(0, cap)] * n + [(None, None)],
+    )
+    assert np.flatnonzero(program.ineqlin.marginals).tolist() == [0, 1, 2]
+    w = reference.solve_dual(X, 0.1) @ X
+    assert f"${-(program.fun**2) / 2:.3f}$" in text and f"${-w @ w / 2:.3f}$" in text
 
 
 def test_nbgraders_validate_reports_unstarted_exercises(tmp_path):
