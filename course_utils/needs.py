@@ -12,6 +12,7 @@ from functools import lru_cache
 ANY_NAME = "*"  # What `from x import *` binds.
 # Through these, and so through IPython's magics, a statement reaches names that stand in a string.
 _INDIRECT = frozenset({"get_ipython", "exec", "eval", "globals", "vars"})
+_RUN = re.compile(r"get_ipython\(\)\.run_line_magic\('run', '(?:-i )?\"?(.+?)\"?'\)")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Statement:
     def is_opaque(self) -> bool:
         """Say whether it may bind names that cannot be read off it."""
         return ANY_NAME in self.binds or not _INDIRECT.isdisjoint(self.uses)
+
+    @property
+    def runs(self) -> str:
+        """The file that it runs, if it is a `%run` line."""
+        return found[1] if (found := _RUN.fullmatch(self.text)) else ""
 
 
 @lru_cache(maxsize=1024)  # Most cells are the course's own, and come again with each student.
@@ -89,7 +95,7 @@ def _read(text: str, node: ast.stmt) -> Statement:
     binds = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
     uses = set(_globals_in(table))
     if not _INDIRECT.isdisjoint(uses):
-        uses.update(re.findall(r"\w+", text))
+        uses.update(re.findall(r"\w+", " ".join(_strings_in(node))))
     if isinstance(node, ast.ImportFrom) and node.names[0].name == ANY_NAME:
         binds.add(ANY_NAME)
     is_import = isinstance(node, ast.Import | ast.ImportFrom)
@@ -105,6 +111,14 @@ def _globals_in(table: symtable.SymbolTable) -> Iterator[str]:
             yield symbol.get_name()
     for inner in table.get_children():
         yield from _globals_in(inner)
+
+
+def _strings_in(statement: ast.stmt) -> Iterator[str]:
+    """Yield the strings that a statement works with, which leaves out docstrings."""
+    for node in ast.walk(statement):
+        for child in () if isinstance(node, ast.Expr) else ast.iter_child_nodes(node):
+            if isinstance(child, ast.Constant) and isinstance(child.value, str):
+                yield child.value
 
 
 def _changed_by(statement: ast.stmt) -> Iterator[str]:

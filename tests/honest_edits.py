@@ -234,10 +234,12 @@ def compare(seed, folder):
             save(folder / place, content, name)
     expected = in_a_kernel(draft, folder / "kernel")
     result = grade(folder / "submitted", draft.stored, draft.notebook, LIMITS).result
+    helped = {verdict.exercise for verdict in result.verdicts if verdict.lent}
     faults = [
         f"{name} earns {points(result, name)}, and {earned} in a kernel"
         for name, earned in expected.items()
-        if points(result, name) != earned
+        # An answer may earn more, where an earlier one that it calls is wrong.
+        if points(result, name) < earned or (points(result, name) > earned and name not in helped)
     ]
     faults += [
         f"{name} is wrong, and keeps its points"

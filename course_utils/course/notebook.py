@@ -57,6 +57,7 @@ class Notebook:
     cells: tuple[Cell, ...]
     metadata: dict[str, Any]
     text_stub: str  # What students find in the place of a written answer.
+    folder: Path
 
     def having(self, *roles: Role) -> list[Cell]:
         return [cell for cell in self.cells if cell.role in roles]
@@ -88,22 +89,25 @@ def _read(path: Path, config: Config) -> Notebook:
     import nbformat
     from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
 
-    solutions = ClearSolutions(config=config)
+    solutions, tests = ClearSolutions(config=config), ClearHiddenTests(config=config)
+    where = ""
     try:
         source = nbformat.read(path, as_version=4)
         released = copy.deepcopy(source)
-        for step in (solutions, ClearHiddenTests(config=config)):
-            released, _ = step.preprocess(released, {})
         for cell in released.cells:
-            if cell.metadata.get("nbgrader", {}).get("task"):
-                ClearMarkScheme(config=config).preprocess_cell(cell, {}, 0)
+            where = f" It is in the cell that begins `{cell.source.partition('\n')[0][:60]}`."
+            is_task = cell.metadata.get("nbgrader", {}).get("task")
+            for step in [solutions, tests, *([ClearMarkScheme(config=config)] if is_task else [])]:
+                step.preprocess_cell(cell, {"language": "python"}, 0)
     except (ValueError, RuntimeError, nbformat.ValidationError) as error:
-        raise CourseError(f"{path} cannot be used as a source notebook: {error}") from None
+        raise CourseError(f"{path} cannot be used as a source notebook: {error}.{where}") from None
     plain = json.loads(json.dumps(source))  # Or each judge would import nbformat to unpickle it.
     for index, stored in enumerate(plain["cells"]):
         stored.setdefault("id", f"cell-{index}")  # Before format 4.5, cells had none.
     cells = tuple(map(_cell, plain["cells"], (cell.source for cell in released.cells), strict=True))
-    notebook = Notebook(path.stem, cells, plain["metadata"], solutions.text_stub)
+    notebook = Notebook(
+        path.stem, cells, plain["metadata"], solutions.text_stub, path.parent.resolve()
+    )
     _validate(notebook, path)
     return notebook
 

@@ -8,8 +8,6 @@ import course_utils
 from course_utils.sandbox.wire import BORROWED
 from course_utils.submissions.recognition import telling_lines
 
-OUT_OF_TIME = "TimeoutError: the notebook's cells have used up their time"
-
 _REASONS = {
     re.escape(BORROWED): "uses one of the course's own solutions, which graded code cannot",
     "No module named": "imports a module that was neither handed in nor is installed here",
@@ -20,7 +18,6 @@ _REASONS = {
     "FileNotFoundError|File .* not found": "opens a file that was not handed in",
     "MemoryError|can't start new thread": "needs more memory than the grader allows",
     "File too large|Too many open files": "writes more to files than the grader allows",
-    OUT_OF_TIME: "needs more time for its cells than the grader allows",
 }
 
 

@@ -11,15 +11,16 @@ from course_utils import lessons
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Notebook
 from course_utils.course.settings import Grader
+from course_utils.grading.author_code import solutions
 from course_utils.grading.briefing import Briefing, digest
 from course_utils.grading.denials import is_borrowed
-from course_utils.grading.judge import Judge, solutions
+from course_utils.grading.judge import Judge
 from course_utils.grading.results import NotebookResult
 from course_utils.grading.session import Session, TooSlow
 from course_utils.sandbox import confinement
 from course_utils.sandbox.wire import BORROWED
 from course_utils.submissions import reading, written
-from course_utils.submissions.reading import Files, Submission
+from course_utils.submissions.reading import Submission
 from course_utils.submissions.recognition import is_another_lesson, resembles
 from course_utils.submissions.repair import Work, repair
 from course_utils.submissions.script import Script
@@ -79,14 +80,14 @@ def grade_folder(folder: Path, briefing: Briefing) -> list[Graded]:
             copies, ["The submission holds none of this assignment's notebooks."]
         )
 
-    files = _runnable(found, briefing)
+    runnable = replace(found, files=_runnable(found, briefing))
     graded = []
     for notebook in assigned:
         works, unsure = copies[notebook.name], doubts[notebook.name]
         if found.refused or (unsure and not any(work.answers for work in works)):
             best = _unreadable(notebook, found.refused or " ".join(unsure[:3]), Work(""))
         else:
-            best = _best(notebook, works, files, briefing)
+            best = _best(notebook, works, runnable, briefing)
             best.result.flags += [f"{d} It may hold later work." for d in unsure if ".ipynb " in d]
         others = [work for work in works if work is not best.work]
         _add_written(best, notebook, [best.work, *others], found, briefing.limits)
@@ -95,7 +96,7 @@ def grade_folder(folder: Path, briefing: Briefing) -> list[Graded]:
     return graded
 
 
-def _runnable(found: Submission, briefing: Briefing) -> Files:
+def _runnable(found: Submission, briefing: Briefing) -> dict[str, bytes]:
     """Return the folder as the student had it, but with no copy of the provided solver."""
     folders = {posixpath.dirname(file.name) for file in found.notebooks}
     given = briefing.handed_out.items()
@@ -106,11 +107,11 @@ def _runnable(found: Submission, briefing: Briefing) -> Files:
     return files
 
 
-def _best(notebook: Notebook, copies: list[Work], files: Files, briefing: Briefing) -> Graded:
+def _best(notebook: Notebook, copies: list[Work], found: Submission, briefing: Briefing) -> Graded:
     """Judge each copy whose code differs. The better score counts, and then the original name."""
     if not copies:
         missing = _judged(
-            notebook, Work("", flags=["Not submitted, so it scores 0."]), {}, briefing
+            notebook, Work("", flags=["Not submitted, so it scores 0."]), found, briefing
         )
         verdicts = missing.result.verdicts
         verdicts[:] = [replace(verdict, message="Not submitted.") for verdict in verdicts]
@@ -125,7 +126,7 @@ def _best(notebook: Notebook, copies: list[Work], files: Files, briefing: Briefi
         distinct.setdefault((posixpath.dirname(work.file), *work.code), work)
     if len(distinct) > MAX_COPIES:
         return _unreadable(notebook, f"It comes in over {MAX_COPIES} different copies.", copies[0])
-    judged = [_judged(notebook, work, files, briefing) for work in distinct.values()]
+    judged = [_judged(notebook, work, found, briefing) for work in distinct.values()]
     best = max(judged, key=lambda each: (each.result.points, bool(each.result.unreadable)))
     for other in (work for work in copies if work is not best.work):
         if any(text and text != best.work.answers.get(n) for n, text in other.answers.items()):
@@ -142,11 +143,20 @@ def _best(notebook: Notebook, copies: list[Work], files: Files, briefing: Briefi
     return best
 
 
+def _beside(work: Work, found: Submission) -> dict[str, list[str]]:
+    folder = posixpath.dirname(work.file) or "."
+    return {
+        posixpath.relpath(file.name, folder): [cell.source for cell in file.cells if cell.is_code]
+        for file in found.notebooks
+        if file.name != work.file
+    }
+
+
 def _unreadable(notebook: Notebook, why: str, work: Work) -> Graded:
     return Graded(NotebookResult(notebook.name, work.file, why, answers=dict(work.answers)), work)
 
 
-def _judged(notebook: Notebook, work: Work, files: Files, briefing: Briefing) -> Graded:
+def _judged(notebook: Notebook, work: Work, found: Submission, briefing: Briefing) -> Graded:
     before = briefing.earlier + briefing.notebooks[: briefing.notebooks.index(notebook)]
     earlier = {
         name: function
@@ -155,7 +165,13 @@ def _judged(notebook: Notebook, work: Work, files: Files, briefing: Briefing) ->
         if name not in notebook.exercises
     }
     try:
-        session = Session(Script(notebook, work.code), work.file, files, briefing.limits, earlier)
+        session = Session(
+            Script(notebook, work.code, _beside(work, found)),
+            work.file,
+            found.files,
+            briefing.limits,
+            earlier,
+        )
         judgements = Judge(notebook, session).run()
     except TooSlow:
         return _unreadable(notebook, "Its cells run too long (c.Grader.seconds).", work)

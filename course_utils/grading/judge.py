@@ -7,14 +7,12 @@ import re
 import traceback
 import warnings
 from dataclasses import dataclass, replace
-from functools import cache
-from types import CodeType
-from typing import Any
 
 from course_utils import guard
 from course_utils.checks import CheckFailed
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Cell, Notebook
+from course_utils.grading.author_code import beside, compiled, namespace, solutions
 from course_utils.grading.denials import why_denied
 from course_utils.grading.results import Verdict
 from course_utils.grading.session import Functions, Session, cause
@@ -58,29 +56,6 @@ class _Unanswered(Exception):
     pass
 
 
-@cache
-def _compiled(source: str) -> CodeType:
-    # With optimize=0, so that `python -O` cannot remove the tests' assertions.
-    return compile(source, "<test>", "exec", dont_inherit=True, optimize=0)
-
-
-def _namespace(notebook: Notebook, *roles: Any) -> dict[str, Any]:
-    """Return new globals in which the source's setup cell has run, and the cells of `roles`."""
-    namespace: dict[str, Any] = {"__name__": "judge"}
-    for cell in notebook.having("setup", *roles):
-        exec(_compiled(cell.source), namespace)
-    return namespace
-
-
-def solutions(notebook: Notebook) -> Functions:
-    """Return the source notebook's own answers. Its setup runs only if one is called."""
-    namespace = cache(lambda: _namespace(notebook, "answer"))
-    return {
-        name: lambda *args, _name=name, **kwargs: namespace()[_name](*args, **kwargs)
-        for name in notebook.exercises
-    }
-
-
 class Judge:
     """Judges one notebook of one student."""
 
@@ -95,8 +70,9 @@ class Judge:
             with (
                 contextlib.redirect_stdout(io.StringIO()),
                 warnings.catch_warnings(action="ignore"),
+                beside(self._notebook),
             ):
-                self._setup = _namespace(self._notebook)
+                self._setup = namespace(self._notebook)
                 return {name: self._judge(name) for name in self._notebook.exercises}
         finally:
             guard.timed = True
@@ -159,7 +135,7 @@ class Judge:
         try:
             session.begin(cell.exercise, state, lent)
             answers = {name: session.proxy(name) for name in self._notebook.exercises}
-            exec(_compiled(cell.source), self._setup | answers)
+            exec(compiled(cell.source), self._setup | answers)
         except Broken as error:
             session.close()
             return error

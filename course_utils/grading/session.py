@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from course_utils.course.settings import Grader
-from course_utils.grading.denials import OUT_OF_TIME, is_borrowed, why_denied
+from course_utils.grading.denials import is_borrowed, why_denied
 from course_utils.sandbox.process import Sandbox, Stopped, TimedOut
 from course_utils.sandbox.wire import BORROWED, Broken
 from course_utils.submissions.script import Places, Script, State
 
 Functions = Mapping[str, Callable[..., Any]]
 
-# In times the limit: after the first, only what answers need is run; after the second, nothing.
+# In times the limit: after the first, experiments get a tenth of it; after the second, all ends.
 _EXPERIMENTS, _EVERYTHING = 5, 30
 
 
@@ -132,21 +132,21 @@ class Session:
                 raise TooSlow
             if cell == ended or place in self.stopped:
                 continue
-            is_experiment = not statement.is_definition and place not in state.needed
-            if state.whole and is_experiment and self._spent > _EXPERIMENTS * self._limits.seconds:
-                self.errors[place] = OUT_OF_TIME
-                continue
             if is_borrowed(statement.text):
                 self.errors[place] = f"ImportError: the provided solver {BORROWED}"
                 continue
-            sandbox.allow(self._limits.seconds)
+            seconds = self._limits.seconds
+            is_experiment = not statement.is_definition and place not in state.needed
+            if state.whole and is_experiment and self._spent > _EXPERIMENTS * seconds:
+                seconds /= 10
+            sandbox.allow(seconds)
             try:
                 error = sandbox.call("#run", statement.text, state.forgiving)
                 if not statement.is_definition and place in self.script.own:
                     sandbox.check_holdings()
             except (Broken, Exception) as failure:
                 self.stopped[place] = cause(failure if isinstance(failure, Broken) else Broken())
-                self._spent += self._limits.seconds * (1 if isinstance(failure, TimedOut) else 0.1)
+                self._spent += seconds if isinstance(failure, TimedOut) else seconds / 10
                 return False
             self._spent += sandbox.used()
             if error:

@@ -62,7 +62,8 @@ def read(folder: Path, limits: Grader, handed_out: Files) -> Submission:
             submission.refused = path.read_text(encoding="utf-8", errors="replace").strip()[:500]
         elif name not in identity.BOOKKEEPING:
             submission.files[name] = content = path.read_bytes()
-            if (path.name, content) in given or path.name in _INSTALLATION:
+            is_lesson = "lessons" in Path(name).parts and path.suffix in (".py", ".json", ".npz")
+            if (path.name, content) in given or path.name in _INSTALLATION or is_lesson:
                 continue
             try:
                 submission.notebooks.append(parse(name, content))

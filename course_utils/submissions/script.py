@@ -1,7 +1,8 @@
 """A submitted notebook's code as Run All meets it, and the states in which to try an answer."""
 
 import builtins
-from collections.abc import Iterator, Sequence
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -42,14 +43,32 @@ def _check(notebook: Notebook, exercise: str) -> frozenset[str]:
     )
 
 
-class Script:
-    """The statements of all code cells, after those of the course's own setup cell."""
+def _spelt_out(cell: str, unused: dict[str, list[str]]) -> Iterator[needs.Statement]:
+    """Yield a cell's statements, with those of a notebook in the place of its first `%run`."""
+    for statement in needs.statements(cell):
+        if statement.runs and (cells := unused.pop(posixpath.normpath(statement.runs), None)):
+            for inner in cells:
+                yield from _spelt_out(inner, unused)
+        else:
+            yield statement
 
-    def __init__(self, notebook: Notebook, cells: Sequence[str]) -> None:
+
+class Script:
+    """The statements of all code cells, after those of the course's own setup cell.
+
+    `beside` has the code cells of the student's other notebooks, by their paths from this one.
+    """
+
+    def __init__(
+        self, notebook: Notebook, cells: Sequence[str], beside: Mapping[str, list[str]]
+    ) -> None:
         self._notebook = notebook
         setup = notebook.having("setup")[0].released
         self.cells = [setup, *(cell for cell in cells if cell != setup)]
-        found = [(n, each) for n, cell in enumerate(self.cells) for each in needs.statements(cell)]
+        unused = dict(beside)
+        found = [
+            (n, each) for n, cell in enumerate(self.cells) for each in _spelt_out(cell, unused)
+        ]
         self.cell_of = [number for number, _ in found]
         self.statements = [statement for _, statement in found]
         provided = _provided(notebook)
@@ -92,8 +111,9 @@ class Script:
         yield State(end, needed, tuple(sorted(lean)), False, forgiving)
         # Names do not show everything: a statement may write a file, or set up a library.
         own = [place for place in self.own if place < end]
-        uses = [name for place in own for name in self.statements[place].uses]
-        if not lean.issuperset(own) or "earlier" in uses:
+        statements = [self.statements[place] for place in own]
+        if not lean.issuperset(own) or any("earlier" in each.uses for each in statements):
+            uses = [name for each in statements if not each.is_definition for name in each.uses]
             run = lean.union(own, self.needed(uses, end))
             yield State(end, needed, tuple(sorted(run)), True, forgiving)
 

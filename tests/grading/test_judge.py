@@ -92,10 +92,13 @@ def test_experiments_do_not_run_beside_right_answers(tmp_path, timeouts):
     assert points(grade(tmp_path, stored, limits=QUICK).result) == 16 and not timeouts
 
 
-def test_many_endless_cells_beside_a_wrong_answer_take_bounded_time(tmp_path, timeouts):
-    stored = insert(solved(huber_loss=WRONG_HUBER), "setup", *[own("while True: pass")] * 50)
+def test_many_endless_cells_beside_a_wrong_answer_get_ever_less_time(tmp_path, timeouts):
+    stored = insert(solved(huber_loss=WRONG_HUBER), "setup", *[own("while True: pass")] * 12)
     result = grade(tmp_path, stored, limits=limits(seconds=0.3)).result
-    assert points(result) == 16 - worth("huber_loss") and len(timeouts) <= 6
+    assert (
+        points(result) == 16 - worth("huber_loss")
+        and sum("0.3 s" in text for text in timeouts) <= 6
+    )
 
 
 def test_no_process_is_left_behind(tmp_path, monkeypatch):

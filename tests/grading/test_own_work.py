@@ -108,6 +108,11 @@ FULL_MARKS = {
         after("setup", needing("hinge_loss", "TWO"), "%run helpers.ipynb"),
         {"helpers.ipynb": HELPERS},
     ),
+    "a whole earlier notebook": (
+        SVM,
+        after("setup", needing("hinge_loss", "armijo_step"), f"%run ./{DESCENT.name}.ipynb"),
+        {f"{DESCENT.name}.ipynb": after("setup", solved(DESCENT), "import time\ntime.sleep(9)")},
+    ),
     "a data file": (
         SVM,
         needing("hinge_loss", "open('options.json').close()"),

@@ -190,3 +190,17 @@ def test_an_imported_student_has_their_name_in_the_gradebook(root, optcourse):
         (student,) = (each for each in gradebook.students if each.id not in "ab")
         assert (student.first_name, student.last_name) == ("Aa", "bA")
         assert student.submissions[0].timestamp is None
+
+
+def test_each_weeks_tests_find_the_files_beside_their_own_source(tmp_path, optcourse, monkeypatch):
+    monkeypatch.chdir(root := tiny.course(tmp_path, week1=["one"], week2=["two"]))
+    with (root / "nbgrader_config.py").open("a") as config:
+        config.write("c.Grader.jobs = 1\n")
+    for week, name, factor in [("week1", "one", 2), ("week2", "two", 3)]:
+        save(root / "source" / week, "factor = int(open('factor.txt').read())", "truth.py")
+        save(root / "source" / week, str(factor), "factor.txt")
+        test = "== 71 * __import__('truth').factor"
+        edit(root / "source" / week / f"{name}.ipynb", f"== {71 * factor}", test)
+        hand_in(root, "a", week, name)
+    optcourse("grade")
+    assert (totals(root, "week1"), totals(root, "week2")) == ({"a": 3}, {"a": 3})
