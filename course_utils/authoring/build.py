@@ -1,21 +1,23 @@
 """`optcourse build`: make everything that derives from the source, and prove that it grades."""
 
 import os
-import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from course_utils.authoring import editions, release, samples, shipped
+from course_utils.authoring import release, samples, shipped
 from course_utils.authoring.likeness import alike
 from course_utils.authoring.proof import proven
 from course_utils.authoring.release import Files, files_in
+from course_utils.authoring.solving import Run
 from course_utils.authoring.stamps import Built, Job, Stamps, digest
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.output import listing, save
 from course_utils.course.settings import CONFIG
+
+_RECORDED = ("*.json", "*.npz")
 
 
 def build(course: Course, name: str | None = None, check: bool = False) -> str:
@@ -23,27 +25,33 @@ def build(course: Course, name: str | None = None, check: bool = False) -> str:
     assignments, stamps = course.select(name), Stamps(course.root)
     stale: list[Path] = []
     gone: list[Path] = []
+    # The checkout's build writes recordings into the package, so they are no input of that step.
+    package = _package(*_RECORDED if course.root == shipped.CHECKOUT else ())
     for assignment in assignments:  # First, since the checks and explorers read these.
-        recordings = stamps.run(_recording(assignment))
+        recordings = stamps.run(_recording(assignment, package))
         stale += _replace(recordings, check)
         gone += _remove(release.needless_recordings(assignment, recordings), check)
 
     # The proofs come next, since they are quick and say best what is wrong.
-    package = release.package()
+    package = _package()
     copied: Built = {}
+    runs: dict[Path, Run] = {}
     for assignment in assignments:
         copied |= stamps.run(_proof(assignment, package))
-        copied |= _placed(solutions(assignment), release.beside(assignment))
-    jobs = [
-        job for each in assignments for job in (*_runs(each, package), *_samples(each, package))
-    ]
-    with ThreadPoolExecutor(
-        min(os.process_cpu_count() or 1, 8)
-    ) as pool:  # Each job waits for a process.
-        computed = {
-            path: data for made in pool.map(stamps.run, jobs) for path, data in made.items()
-        }
+        copied |= _placed(solutions(assignment), beside := release.beside(assignment))
+        for notebook in assignment.notebooks:
+            path = solutions(assignment) / f"{notebook.name}.ipynb"
+            runs[path] = Run(assignment, notebook, beside)
+    jobs = [run.job(package) for run in runs.values()]
+    jobs += [job for assignment in assignments for job in _samples(assignment, package)]
+    computed: Built = {}
+    with ThreadPoolExecutor(min(os.process_cpu_count() or 1, 8)) as pool:
+        for made in pool.map(stamps.run, jobs):  # Each job waits for a process.
+            computed |= made
+    outputs = {run.kept: computed.pop(run.kept) for run in runs.values()}
+    computed |= {path: run.finished(outputs[run.kept]) for path, run in runs.items()}
 
+    _replace(outputs, check)
     stale += _replace(copied, check) + _replace(computed, check, alike)
     gone += _remove(_orphans(course, name, {*copied, *computed}), check)
     lines = listing("Stale" if check else "Rebuilt", _names(stale, course), one_a_line=True)
@@ -108,17 +116,19 @@ def _others(folder: Path, wanted: set[Path]) -> list[Path]:
 
 
 def _orphans(course: Course, name: str | None, wanted: set[Path]) -> list[Path]:
-    """Return the files in release/ and solutions/ that no source accounts for."""
-    assignments = set(course.select(name))
+    """Return the built files that no source accounts for."""
+    left: set[Assignment] = set()
     if name is None:  # Also the assignments that have left source/.
-        assignments |= {
+        left = {
             Assignment(course, gone)
             for step in ("release", "solutions")
             for gone in release.built_assignments(course, step)
             if not any(course.folder("source", ".", gone).glob("*.ipynb"))
         }
+    assignments = {*course.select(name), *left}
     folders = [folder for a in assignments for folder in (a.folder("release"), solutions(a))]
-    return [path for folder in folders for path in _others(folder, wanted)]
+    recordings = [path for each in left for path in release.needless_recordings(each, {})]
+    return [path for folder in folders for path in _others(folder, wanted)] + recordings
 
 
 def _config(assignment: Assignment) -> Files:
@@ -134,12 +144,14 @@ def _code(files: Files) -> Files:
     }
 
 
-def _recording(assignment: Assignment) -> Job:
-    recorded = ("*.json", "*.npz")
-    package = release.package(*recorded if assignment.course.root == shipped.CHECKOUT else ())
+def _package(*without: str) -> Files:
+    return {"course_utils": digest(release.package(*without)).encode()}
+
+
+def _recording(assignment: Assignment, package: Files) -> Job:
     source = assignment.folder("source")
     own = {name: data for name, data in files_in(source).items() if not name.startswith("lessons/")}
-    lessons = files_in(source / "lessons", (*release.LITTER, *recorded))
+    lessons = files_in(source / "lessons", (*release.LITTER, *_RECORDED))
     inputs = digest(package, _code(own), lessons)
     return Job(f"recordings of {assignment.name}", inputs, partial(release.recordings, assignment))
 
@@ -150,42 +162,6 @@ def _proof(assignment: Assignment, package: Files) -> Job:
         digest(package, files_in(assignment.folder("source")), _config(assignment)),
         lambda: _placed(assignment.folder("release"), proven(assignment)),
     )
-
-
-def _runs(assignment: Assignment, package: Files) -> Iterator[Job]:
-    """Yield a job for each notebook, which runs it with its solutions."""
-    beside = {
-        f"{assignment.name}/{name}": data for name, data in release.beside(assignment).items()
-    }
-    for notebook in assignment.notebooks:
-        name = f"{assignment.name}/{notebook.name}.ipynb"
-        solved = editions.as_bytes(editions.solved(notebook, assignment.course.config))
-        borrows = any("earlier" in cell.source for cell in notebook.cells if cell.is_code)
-        around = (_all_sources(assignment.course) if borrows else {}) | beside
-        yield Job(
-            name,
-            digest(package, _code(around), {name: solved}),
-            partial(_executed, around | {name: solved}, name, solutions(assignment)),
-        )
-
-
-def _all_sources(course: Course) -> Files:
-    """Return what `earlier` may need: every assignment, and the shipped notebooks that none has."""
-    files = {
-        f"{each.name}/{name}": data
-        for each in course.assignments
-        for name, data in files_in(each.folder("source")).items()
-    }
-    names = {Path(name).name for name in files}
-    lacking = [p for p in shipped.notebooks(shipped.CORE, shipped.FURTHER) if p.name not in names]
-    return files | {f"not-in-this-course/{path.name}": path.read_bytes() for path in lacking}
-
-
-def _executed(files: Files, name: str, out: Path) -> Built:
-    with tempfile.TemporaryDirectory() as temporary:
-        # Two folders deep, so that `earlier` sees nothing else nearby.
-        release.write(folder := Path(temporary, "course"), files)
-        return {out / Path(name).name: editions.executed(folder / name)}
 
 
 def _samples(assignment: Assignment, package: Files) -> Iterator[Job]:

@@ -1,8 +1,8 @@
 """The notebooks that are made from the source: the release, the solutions, sample submissions."""
 
 import ast
-import copy
 import re
+import textwrap
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from urllib.parse import unquote
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbconvert.filters import strip_ansi
 from nbgrader import preprocessors
 from traitlets.config import Config
 
@@ -18,6 +19,8 @@ from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Notebook
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
+# A frame of IPython's traceback in a cell or a lesson: the file, and the line with the arrow.
+_FRAME = re.compile(r"(?s)\s*(?:Cell|File [^\n]*(lessons[/\\][^:]+):).*?\n-*> *(\d+) ([^\n]*)")
 
 
 def _assembled(notebook: Notebook, sources: Mapping[str, str]) -> Any:
@@ -39,11 +42,23 @@ def _drop_unseen_pictures(result: Any) -> None:
                 del cell.attachments[name]
 
 
+def _refuse_second_definitions(notebook: Notebook) -> None:
+    """An author's draft of a solution, left in an ordinary cell, would go to students."""
+    for cell in notebook.cells:
+        defined = re.findall(r"(?m)^def +(\w+)", cell.released) if cell.is_code else []
+        for name in sorted({*defined} & {*notebook.exercises} - {cell.name}):
+            raise CourseError(
+                f"In {notebook.name}, students would get a second definition of {name}, in the "
+                f"cell that begins `{_start(cell.source)}`. Delete it, or give it another name."
+            )
+
+
 def release(
     notebook: Notebook, answers: Mapping[str, str] | None = None, config: Config | None = None
 ) -> Any:
     """Return the notebook that students get, or that notebook with some answers typed in."""
     config = config or Config()
+    _refuse_second_definitions(notebook)
     result = _assembled(notebook, {cell.name: cell.released for cell in notebook.cells})
     rubrics = preprocessors.ClearMarkScheme(config=config)
     for cell, stored in zip(notebook.cells, result.cells, strict=True):
@@ -51,8 +66,9 @@ def release(
             rubrics.preprocess_cell(stored, {}, 0)
         except RuntimeError as error:
             raise CourseError(
-                f"In {notebook.name}, {cell.name} would show its rubric. Put it into the answer "
-                f"or into a task cell. nbgrader says: {' '.join(str(error).split())}"
+                f"In {notebook.name}, the cell that begins `{_start(cell.source)}` would show its "
+                "rubric. Give it the type Manually graded answer, or Manually graded task. "
+                f"nbgrader says: {' '.join(str(error).split())}"
             ) from None
     _drop_unseen_pictures(result)
     for step in (preprocessors.LockCells, preprocessors.ComputeChecksums):
@@ -90,12 +106,14 @@ def as_bytes(notebook: Any) -> bytes:
     return f"{nbformat.writes(notebook)}\n".encode()
 
 
-def executed(path: Path) -> bytes:
+def executed(path: Path) -> Any:
     """Run a notebook in its folder, and return it with the outputs that a git host can show."""
     notebook = nbformat.read(path, as_version=4)
-    metadata = copy.deepcopy(notebook.metadata)
+    begun: list[Any] = []
     client = NotebookClient(
         notebook,
+        kernel_name="python3",  # This environment's, whichever kernel the author last chose.
+        on_cell_execute=lambda cell, cell_index: begun.append(cell),
         timeout=300,
         force_raise_errors=True,
         record_timing=False,
@@ -107,8 +125,8 @@ def executed(path: Path) -> bytes:
     try:
         client.execute()
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-        raise CourseError(f"The solved {path.name} does not run to its end.\n{error}") from None
-    notebook.metadata = metadata
+        where = f"The solved {path.name} stops in the cell that begins `{_start(begun[-1].source)}`"
+        raise CourseError(f"{where}.\n{_why(error, begun[-1])}") from None
     for cell in notebook.cells:
         for output in list(cell.get("outputs", [])):
             data = output.get("data", {})
@@ -116,7 +134,24 @@ def executed(path: Path) -> bytes:
                 cell.outputs.remove(output)
             if "image/png" in data:  # An explorer's HTML holds the same picture again.
                 data.pop("text/html", None)
-    return as_bytes(notebook)
+    return notebook
+
+
+def _why(error: Exception, cell: Any) -> str:
+    """Return an error's words, after the lines of the author's own code that led to it."""
+    if not isinstance(error, CellExecutionError):
+        return str(error).partition("\n")[0]
+    traceback = [frame for output in cell.outputs for frame in output.get("traceback", [])]
+    lines = [
+        f"  {found[1] or 'a cell'}, line {found[2]}: {found[3].strip()}\n"
+        for frame in map(strip_ansi, traceback)
+        if (found := _FRAME.match(frame)) and "course_utils" not in frame.partition("\n")[0]
+    ]
+    return f"{''.join(lines)}{error.ename}: {strip_ansi(error.evalue)}"
+
+
+def _start(source: str) -> str:
+    return textwrap.shorten(source.strip().partition("\n")[0], 60, placeholder="…")
 
 
 def functions_in(module: Path) -> dict[str, str]:

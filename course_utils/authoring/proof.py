@@ -1,8 +1,11 @@
 """Prove that an assignment grades: its solutions earn every automatic point, and its stubs none."""
 
 import tempfile
+from collections.abc import Iterator
+from itertools import combinations
 from pathlib import Path
 
+from course_utils import lessons
 from course_utils.authoring import editions, release
 from course_utils.authoring.release import Files
 from course_utils.course.errors import CourseError
@@ -12,7 +15,8 @@ from course_utils.grading.grade import grade_own
 
 def proven(assignment: Assignment) -> Files:
     """Return the release, or raise an error that names each test which is at fault."""
-    released, faults = release.released(assignment), []
+    released = release.released(assignment)
+    faults = [*_copies(assignment), *_unused_probes(assignment)]
     config = assignment.course.config
     for should_pass, fault in [(True, "fails on the solution"), (False, "passes on the stub")]:
         files = dict(released)
@@ -39,3 +43,25 @@ def proven(assignment: Assignment) -> Files:
     if faults:
         raise CourseError("\n".join(["No notebook was built. Mend these in the source:", *faults]))
     return released
+
+
+def _copies(assignment: Assignment) -> Iterator[str]:
+    """A backup beside a notebook would be handed out too, and double the points."""
+    for a, b in combinations(assignment.notebooks, 2):
+        if a.exercises and a.exercises == b.exercises:
+            yield (
+                f"{a.name}.ipynb and {b.name}.ipynb have the same exercises, which would count "
+                f"twice. Move one out of {assignment.folder('source')}."
+            )
+
+
+def _unused_probes(assignment: Assignment) -> Iterator[str]:
+    """After a typo or a move, an exercise would lose its probes without a word."""
+    names = {name for notebook in assignment.notebooks for name in notebook.exercises}
+    for path in sorted(assignment.folder("source").resolve().glob("lessons/*/checks.py")):
+        for exercise in lessons.load(path).EXERCISES:
+            if exercise.name not in names:
+                yield (
+                    f"{path} has probes for {exercise.name}, which is no exercise of "
+                    f"{assignment.name}. Mend the name, or move or delete them with their notebook."
+                )

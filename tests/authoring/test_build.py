@@ -3,14 +3,17 @@
 import base64
 import io
 import json
+import re
 import shutil
 
+import nbformat
 import pytest
 from coursework import cell, own, save
 from PIL import Image
 
 from course_utils.authoring import editions, release
 from course_utils.authoring.likeness import alike
+from course_utils.authoring.solving import Run
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
 
@@ -46,9 +49,66 @@ def test_a_build_follows_the_source_and_repeats_nothing(course, optcourse, edit,
     assert not (course / "solutions/week2").exists()
 
 
-def test_a_notebook_builds_without_the_one_that_it_borrows_from(course, optcourse):
-    shutil.rmtree(course / "source/week1")
-    assert "solutions/week2/02_triple.ipynb" in optcourse("build", "--assignment", "week2")
+def test_a_notebook_is_run_only_if_code_that_it_runs_has_changed(
+    course, package, optcourse, edit, monkeypatch
+):
+    ran = []
+
+    def executed(path):
+        ran.append(path.stem)
+        notebook = nbformat.read(path, 4)
+        cell(notebook, "run").outputs = [nbformat.v4.new_output("stream", text=f"run {len(ran)}")]
+        return notebook
+
+    def runs_after(old, new):
+        edit(course / "source/week1", old, new)
+        before = len(ran)
+        optcourse("build")
+        return sorted(ran[before:])
+
+    monkeypatch.setattr(editions, "executed", executed)
+    assert runs_after("Read on", "Look") == ["01_double", "02_triple"]
+    assert runs_after("Look", "Go on") == runs_after("double(7) == 14", "double(8) == 16") == []
+    solved = (course / "solutions/week1/01_double.ipynb").read_text()
+    assert "Go on" in solved and re.search(r"run \d", solved)
+    assert runs_after("double(4)", "double(5)") == ["01_double"]
+    assert runs_after("2 * x", "x + x") == ["01_double", "02_triple"]  # Which borrows it.
+
+
+def test_a_shipped_notebook_with_unedited_code_takes_the_shipped_outputs(
+    course, package, edit, monkeypatch
+):
+    def outputs():
+        assignment = Course.open(course).one("week2")
+        run = Run(assignment, assignment.notebooks[0], {})
+        return run.finished(run.job({}).make()[run.kept])
+
+    solved = editions.solved(Course.open(course).one("week2").notebooks[0])
+    cell(solved, "run").outputs = [nbformat.v4.new_output("stream", text="as shipped")]
+    save(package, nbformat.writes(solved), "solutions/further/02_triple.ipynb")
+    monkeypatch.setattr(editions, "executed", lambda path: nbformat.read(path, 4))
+    edit(course / "source/week2", "Read on", "Go on")
+    assert b"as shipped" in outputs() and b"Go on" in outputs()
+    edit(course / "source/week1", "2 * x", "x + x")
+    assert b"as shipped" not in outputs()
+
+
+def test_a_copy_of_a_notebook_and_probes_for_no_exercise_stop_the_build(course, optcourse):
+    week = course / "source/week1"
+    shutil.copy(week / "01_double.ipynb", week / "01_double-Copy1.ipynb")
+    probes = "from course_utils.checks.probes import Exercise\nEXERCISES = [Exercise('doubel')]"
+    save(week, probes, "lessons/mine/checks.py")
+    told = optcourse("build", ok=False)
+    assert "would count twice" in told and "doubel, which is no exercise of week1" in told
+
+
+def test_a_notebook_builds_without_its_kernel_or_the_one_that_it_borrows_from(
+    course, optcourse, edit
+):
+    (course / "source/week1/01_double.ipynb").unlink()
+    edit(course / "source/week2", '"python3"', '"on-my-laptop"')
+    assert "solutions/week2/02_triple.ipynb" in optcourse("build")
+    assert not (course / "source/week1").exists()  # Its recording has gone too.
 
 
 @pytest.mark.parametrize(
@@ -58,7 +118,14 @@ def test_a_notebook_builds_without_the_one_that_it_borrows_from(course, optcours
         ("assert double(1) == 2", "pass", "double-check passes on the stub"),
         ("HIDDEN TESTS", "TESTS", "students would see double-hidden"),
         (" SOLUTION", "", "students would not get `def double(`"),
-        ("Why?", "BEGIN MARK SCHEME\\nx\\nEND MARK SCHEME", "question would show its rubric"),
+        ("Why?", "BEGIN MARK SCHEME\\nx\\nEND MARK SCHEME", "MARK SCHEME` would show its rubric"),
+        ("print(double(4))", "def double(x): return x + x", "a second definition of double"),
+        (
+            "print(double(4))",
+            "x = 4\\nprint(double(None))",
+            "begins `x = 4`.\n  a cell, line 2: print(double(None))\n"
+            "  a cell, line 2: return 2 * x\nTypeError: unsupported",
+        ),
     ],
 )
 def test_a_faulty_source_changes_nothing(course, optcourse, edit, old, new, words):
