@@ -36,15 +36,15 @@ def cell(source, name, **marks):
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     folders.init(root := tmp_path_factory.mktemp("course"))
-    answer, check, hidden, probes, setup, progress = blocks("authoring.md")
+    answer, hidden, probes, setup = blocks("authoring.md")
     scene, explorer = blocks("explorers.md")[:2]
     cells = [
         cell(setup, "setup"),
         cell(answer, "soft_threshold", solution=True, locked=False),
-        cell(check, "soft_threshold-check", grade=True, points=0.5),
+        cell("check(soft_threshold)", "soft_threshold-check", grade=True, points=0.5),
         cell(hidden, "soft_threshold-hidden", grade=True, points=2),
         nbformat.v4.new_code_cell(explorer),
-        nbformat.v4.new_code_cell(progress),
+        nbformat.v4.new_code_cell("progress(globals())"),
     ]
     (lesson := root / "source/week9/lessons/shrinking").mkdir(parents=True)
     (lesson / "checks.py").write_text(probes, encoding="utf-8")
@@ -67,7 +67,7 @@ def test_the_handout_alone_gives_the_authors_diagnosis(course, tmp_path):
         archive.extractall(tmp_path)
         assert not any(b"np.sign(x) * np.max" in archive.read(n) for n in archive.namelist())
     (folder,) = {path.parent for path in tmp_path.glob("*/shrinking.ipynb")}
-    code = f"{blocks('authoring.md')[4]}\n{HARD}\ncheck(soft_threshold)"
+    code = f"{blocks('authoring.md')[3]}\n{HARD}\ncheck(soft_threshold)"
     command = [sys.executable, "-m", "IPython", "--HistoryManager.enabled=False", "-c", code]
     shown = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8").stdout
     assert "✗ soft_threshold: that is hard thresholding." in shown
