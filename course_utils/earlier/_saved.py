@@ -3,7 +3,6 @@
 import glob
 import json
 import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,8 +10,6 @@ from functools import lru_cache
 from pathlib import Path
 
 from course_utils import needs
-
-_RUN = re.compile(r"get_ipython\(\)\.run_line_magic\('run', '(?:-i )?\"?(.+?)\"?'\)")
 
 
 @dataclass(frozen=True)
@@ -88,7 +85,7 @@ def script_of(notebook: Saved) -> tuple[needs.Statement, ...]:
 def _statements(path: Path, depth: int) -> Iterator[needs.Statement]:
     for cell in _cells(path):
         for statement in needs.statements(cell):
-            if depth and (run := _RUN.fullmatch(statement.text)):
-                yield from _statements(path.parent / run[1], depth - 1)
+            if depth and statement.runs:
+                yield from _statements(path.parent / statement.runs, depth - 1)
             else:
                 yield statement
