@@ -83,7 +83,8 @@ def main():
         ]
 
     counts = {"examples": Counter(), "shipped": Counter()}
-    for notebook in sources.load(ROOT / "source/optimization"):
+    folders = sorted(ROOT.glob("source/*/"), reverse=True)
+    for notebook in [each for folder in folders for each in sources.load(folder)]:
         if notebook.name.startswith(tuple(options.notebooks) or ""):
             shipped = recordings.shipped()[notebook.name]
             bare = from_examples(notebook, shipped)

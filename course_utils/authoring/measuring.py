@@ -125,7 +125,8 @@ def _small(result: Any) -> examples.Parts | None:
 
 def _checksum(cell: Cell, setup: str, recorded: Recorded) -> int:
     """Return a checksum of what decides an exercise's part of a recording."""
-    files = [__file__, edits.__file__, mutations.__file__, trials.__file__]
+    files = [__file__, mutations.__file__, trials.__file__]
+    files += sorted(map(str, Path(edits.__file__).parent.glob("*.py")))
     files += [str(recorded.home / recorded.module)] if recorded.module else []
     texts = [Path(file).read_text(encoding="utf-8") for file in files]
     texts += [cell.source, setup, recorded.exercise.examples, *recorded.exercise.slips]

@@ -1,6 +1,6 @@
 """Small wrong versions of a solution, each with words for its mistake that quote none of it.
 
-The words follow "it acts like a right answer with". They name arguments, and never a variable.
+The words follow "Its results match this mistake:". They name arguments, and never a variable.
 """
 
 import ast
@@ -17,6 +17,18 @@ from course_utils.checks.probes import Function, Slip, given
 from course_utils.checks.recordings import Likelihood
 
 _PASSES = 1200  # Of `while` loops in one call, after which a mutant counts as endless.
+_OF_NUMBER: dict[str, Function] = {
+    "2 · {}": lambda value: 2 * value,
+    "{}/2": lambda value: value / 2,
+    "{}²": np.square,
+    "1/{}": np.reciprocal,
+}
+_OF_ARRAY: dict[str, Function] = {"1 − {}": lambda array: 1 - array}
+_OF_ORDER: dict[str, Function] = {
+    "{name} is read one place off, with its last {item} first": lambda array: np.roll(array, 1, 0),
+    "the first {item} of {name} is skipped": lambda array: array[1:],
+    "the last {item} of {name} is skipped": lambda array: array[:-1],
+}
 
 
 def of_arguments(calls: list[dict[str, Any]]) -> Iterator[tuple[str, Slip]]:
@@ -24,27 +36,19 @@ def of_arguments(calls: list[dict[str, Any]]) -> Iterator[tuple[str, Slip]]:
     numeric = [n for n in calls[0] if all(isinstance(c.get(n), float | np.ndarray) for c in calls)]
     scalars = [name for name in numeric if isinstance(calls[0][name], float)]
     for name in numeric:
-        yield f"−{name} in place of {name}", given(**{name: np.negative})
-        yield f"|{name}| in place of {name}", given(**{name: np.abs})
-        if name in scalars:
-            yield f"2 · {name} in place of {name}", given(**{name: lambda value: 2 * value})
-            yield f"{name}/2 in place of {name}", given(**{name: lambda value: value / 2})
-            yield f"{name}² in place of {name}", given(**{name: np.square})
-            yield f"1/{name} in place of {name}", given(**{name: np.reciprocal})
-        else:
-            yield f"1 − {name} in place of {name}", given(**{name: lambda value: 1 - value})
-            yield (
-                f"the last of {name} read as its first",
-                given(**{name: lambda a: np.roll(a, 1, 0)}),
-            )
-            yield f"the first of {name} skipped", given(**{name: lambda array: array[1:]})
-            yield f"the last of {name} skipped", given(**{name: lambda array: array[:-1]})
+        forms: dict[str, Function] = {"−{}": np.negative, "|{}|": np.abs}
+        for form, change in (forms | (_OF_NUMBER if name in scalars else _OF_ARRAY)).items():
+            yield f"{form.format(name)} is used where {name} belongs", given(**{name: change})
+        if name not in scalars:
+            item = "row" if np.ndim(calls[0][name]) > 1 else "entry"
+            for words, change in _OF_ORDER.items():
+                yield words.format(item=item, name=name), given(**{name: change})
     for pair in combinations(scalars, 2):
 
         def swapped(right: Function, call: dict[str, Any], pair: Any = pair) -> Any:
             return right(**call | {pair[0]: call[pair[1]], pair[1]: call[pair[0]]})
 
-        yield f"{' and '.join(pair)} swapped", swapped
+        yield f"{' and '.join(pair)} are swapped", swapped
 
 
 def of_source(

@@ -31,13 +31,14 @@ def files(folder: Path, notebooks: Sequence[Notebook]) -> dict[Path, bytes]:
     home = lessons.SHIPPED if is_shipped else own
     made = {}
     functions = dict(vars(reference))
-    for notebook in notebooks:
-        namespace = solutions(notebook)
-        if text := checks(notebook, namespace, home):
-            made[home / f"{notebook.name}.json"] = text
-        functions |= {} if is_shipped else {name: namespace[name] for name in notebook.exercises}
-    for scene in _scenes(home, notebooks):
-        made[scene.file] = _frames(scene, functions)
+    with contextlib.chdir(folder):  # As in a kernel, where a notebook finds its data files.
+        for notebook in notebooks:
+            namespace = solutions(notebook)
+            if text := checks(notebook, namespace, home):
+                made[home / f"{notebook.name}.json"] = text
+            functions |= {} if is_shipped else {n: namespace[n] for n in notebook.exercises}
+        for scene in _scenes(home, notebooks):
+            made[scene.file] = _frames(scene, functions)
     return made
 
 
@@ -61,6 +62,8 @@ def _blaming(what: str) -> Iterator[None]:
         raise
     except Exception as error:
         words = error if isinstance(error, guard.Setback) else f"{type(error).__name__}: {error}"
+        if isinstance(error, NameError):
+            words = f"{words}. A solution sees only the setup cell and the answers."
         raise CourseError(f"{what}: {words}") from None
     finally:
         guard.timed = timed

@@ -59,12 +59,20 @@ def _message(notebook: Notebook, name: str, function: Any, failure: Failure) -> 
         if stub.function != name and stub.function in notebook:
             return f"○ {name} is waiting for {stub.function}."
         return f"○ {stub}" if stub.function else f"○ {name} is not started."
+    if chain := _faulty_helpers(notebook, name, function):
+        calls = ", which calls ".join(chain)
+        return f"✗ {name}: it calls {calls}, which fails its own check. Mend that first."
+    return f"✗ {name}: {failure.setback}\n\n{failure.details}".strip()
+
+
+def _faulty_helpers(notebook: Notebook, name: str, function: Any) -> list[str]:
+    """Return a failing earlier exercise that `function` calls, one that this calls, and so on."""
     called = getattr(getattr(function, "__code__", None), "co_names", ())
     for earlier in list(notebook)[: list(notebook).index(name)]:
         helper = function.__globals__.get(earlier) if earlier in called else None
         if helper and _sign(notebook, earlier, helper) == "✗":
-            return f"✗ {name}: it calls {earlier}, which fails its own check. Mend that first."
-    return f"✗ {name}: {failure.setback}\n\n{failure.details}".strip()
+            return [earlier, *_faulty_helpers(notebook, earlier, helper)]
+    return []
 
 
 def _sign(notebook: Notebook, name: str, function: Any) -> str:

@@ -44,10 +44,20 @@ class _Round:
         records = zip(self.recorded.measures, self.recorded.calls, strict=True)
         for probe in self.recorded.exercise.probes:
             self.watched.calls.clear()
-            if isinstance(probe, Probe):
-                self._measure(probe, *next(records))
-            elif complaint := probe.run(self.watched):
-                raise guard.Setback(complaint)
+            try:
+                if isinstance(probe, Probe):
+                    self._measure(probe, *next(records))
+                elif complaint := probe.run(self.watched):
+                    raise guard.Setback(complaint)
+            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+                if not self.watched.calls or self.watched.calls[-1].raw is ...:
+                    raise
+                # The function has returned, so it is the probe that raised this.
+                self.kind = "unusable"
+                raise guard.Setback(
+                    "the result is not what the docstring describes. The check could not work "
+                    f"with it ({type(error).__name__}: {str(error)[:100]})."
+                ) from None
 
     def _measure(self, probe: Probe, measure: list[float], results: list[Parts | None]) -> None:
         found, expected = flat(probe.run(self.watched.once)), np.array(measure)
@@ -120,6 +130,8 @@ def examine(recorded: Recorded, function: Function) -> Failure | None:
     other = second.failure(second.examples)
     if other and isinstance(other.setback, guard.Endless):
         return failure
+    if other and failure.kind == "unusable":
+        failure = other
     kind, sentence = "", ""
     if failure.kind != "rule":
         finding = str(failure.setback) if failure.kind == "probe" else ""

@@ -41,7 +41,9 @@ class Example:
             if not results or results[-1] is ...:
                 raise
             kind = type(results[-1]).__name__
-            raise Setback(f"the result, a {kind}, is not what the docstring describes.") from None
+            raise Setback(
+                f"the result, of type {kind}, is not what the docstring describes."
+            ) from None
 
     @cached_property
     def text(self) -> str:
@@ -116,10 +118,19 @@ def read(result: Any, parts: Parts) -> Parts:
     else:
         pieces = _pieces(tuple(result) if isinstance(result, list) else result)
     if pieces.keys() != parts.keys():
-        found = "is None" if result is None else f"is a {type(result).__name__}"
-        found = found if "the result" in pieces else f"has {len(pieces)} parts"
-        raise Setback(f"the result {found}, where these parts belong: {', '.join(parts)}.")
+        raise Setback(f"the result is {_form(result, pieces)}, where {_form(..., parts)} belongs.")
     return {label: _piece(pieces[label], part, label) for label, part in parts.items()}
+
+
+def _form(value: Any, parts: Parts) -> str:
+    """Return words for a value with these parts, such as "a tuple of 2 values"."""
+    if "the result" in parts:
+        kind = "array" if isinstance(value, np.ndarray) else type(value).__name__
+        return "None" if value is None else f"one {kind}"
+    keys = [label.removeprefix("result[")[:-1] for label in parts]
+    if keys == list(map(str, range(len(keys)))):
+        return f"a tuple of {len(keys)} value{'s' * (len(keys) != 1)}"
+    return f"a dict with the keys {', '.join(keys)}"
 
 
 def _piece(piece: Any, part: dict[str, Any], label: str) -> Any:

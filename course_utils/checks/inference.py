@@ -1,37 +1,20 @@
 """Find the cause of a wrong result from the examples alone, claiming only what they show."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from inspect import Parameter
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from course_utils.checks import examples, trials
 from course_utils.checks.calls import Watched
+from course_utils.checks.cases import Case, common_pattern, rows_amiss, wrong_region
 from course_utils.checks.examples import Parts
-from course_utils.checks.explain import agree, close, flat, pattern
-from course_utils.checks.recordings import Likelihood, Recorded, Setting, fits
+from course_utils.checks.explain import agree, flat
+from course_utils.checks.probes import given
+from course_utils.checks.recordings import Likelihood, Mistake, Recorded, Setting, fits
 from course_utils.checks.trials import CORNERS, is_corner
-
-
-@dataclass(frozen=True)
-class Case:
-    """One part of one example's result."""
-
-    found: np.ndarray
-    expected: np.ndarray
-    arguments: dict[str, Any]
-    atol: float
-
-    @property
-    def is_right(self) -> bool:
-        return agree(self.found, self.expected, self.atol)
-
-    @property
-    def wrong(self) -> np.ndarray:
-        return ~close(self.found, self.expected, self.atol)
 
 
 def cause(recorded: Recorded, watched: Watched, finding: str, is_vague: bool) -> tuple[str, str]:
@@ -60,24 +43,40 @@ def cause(recorded: Recorded, watched: Watched, finding: str, is_vague: bool) ->
                 if _is_cut(watched.calls[-1].raw, case):
                     return "type", _INTEGERS
                 cases.setdefault(label, []).append(case)
-    if ignored := list(_ignored(recorded, watched, results)):
+    ignored = list(_ignored(recorded, watched, results))
+    # Another mistake can hide an argument's effect. So a probe gives way only if that is all.
+    if ignored and (not finding or _is_right_but_for(ignored, recorded, results)):
         names = " and ".join(filter(None, [", ".join(ignored[:-1]), ignored[-1]]))
         verb = "has" if len(ignored) == 1 else "have"
-        return "argument", f"{names} {verb} no effect on the result, but should."
+        return (
+            "argument",
+            f"in the calls tried, {names} {verb} no effect on the result, but should.",
+        )
 
-    # Mistakes that give the same results cannot be told apart, so up to three are named.
-    likeliest = min((mistake.likelihood for mistake in alike), default=None)
-    sentences = list(dict.fromkeys(m.sentence for m in alike if m.likelihood == likeliest))
     kind, sentence = (
         ("probe", finding) if finding else next(_findings(recorded, watched, cases), ("", ""))
     )
-    says_how = not is_vague if finding else kind in ("factor", "term", "corner")
-    if not 0 < len(sentences) <= (1 if says_how else 6):
+    says_how = not is_vague if finding else kind in ("shape", "order", "factor", "term", "corner")
+    if not (match := _match(alike, sentence if says_how else "")):
         return kind, sentence
-    guess = (
-        f"every call tried, it acts like a right answer with {', or with '.join(sentences[-3:])}."
-    )
-    return (kind, f"{sentence} On {guess}") if finding or says_how else ("mutation", f"on {guess}")
+    kind = kind if finding or says_how else "mutation"
+    return kind, f"{sentence} Its {match}" if sentence else f"its {match}"
+
+
+def _match(alike: list[Mistake], how: str) -> str:
+    """Return words for the likeliest of the mistakes that give the answer's results, if few do.
+
+    Where a sentence says `how` the results differ, they must add something certain to it.
+    """
+    likeliest = min((mistake.likelihood for mistake in alike), default=None)
+    clauses = list(dict.fromkeys(m.sentence for m in alike if m.likelihood == likeliest))
+    is_repeat = "wrong sign" in how and any("wrong sign" in clause for clause in clauses)
+    if not 0 < len(clauses) <= 6:
+        return ""
+    if how and (len(clauses) > 1 or likeliest == Likelihood.REMOTE or is_repeat):
+        return ""
+    which = "this mistake" if len(clauses) == 1 else "any one of these mistakes"
+    return f"results on the calls tried match {which}: {'; '.join(clauses[-3:])}."
 
 
 _INTEGERS = (
@@ -109,8 +108,29 @@ def _ignored(recorded: Recorded, watched: Watched, results: list[Parts | None]) 
         ]
         # A result that is the same for every example ignores everything, which says nothing.
         varies = any(not agree(result, results[0], 0) for result in results)
-        if unmoved and all(unmoved) and varies:
+        if unmoved and all(unmoved) and varies and not _moves(name, recorded, watched, results):
             yield name
+
+
+def _moves(name: str, recorded: Recorded, watched: Watched, results: list[Parts | None]) -> bool:
+    """Say whether a number changes any result when it is 0 or 1. A limit may bind only there."""
+    for value in (0, 1):
+        change = given(**{name: lambda old, new=value: old if type(old) is str else type(old)(new)})
+        pairs = zip(results, trials.outcomes(recorded, watched.once, change), strict=True)
+        if any(before and not agree(after, before, 0) for before, after in pairs):
+            return True
+    return False
+
+
+def _is_right_but_for(ignored: list[str], recorded: Recorded, results: list[Parts | None]) -> bool:
+    """Say whether some example comes out right, as it is or at a setting of an ignored argument."""
+    rights: list[Any] = [recorded.results]
+    rights += [each.results for each in recorded.settings if each.argument in ignored]
+    return any(
+        found and right and agree(found, examples.expected(right), example.atol)
+        for each in rights
+        for found, right, example in zip(results, each, recorded.examples, strict=True)
+    )
 
 
 def _findings(
@@ -121,29 +141,32 @@ def _findings(
     if not label:
         return
     part = cases[label]
+    for other in cases.keys() - {label}:
+        pairs = zip(part, cases[other], strict=False)
+        if all(agree(a.found, b.expected, a.atol) for a, b in pairs):
+            yield "order", f"{label} holds what belongs in {other}. Are they in the wrong order?"
     wrong = [case for case in part if not case.is_right]
     if uneven := [case for case in wrong if case.found.shape != case.expected.shape]:
-        yield "shape", f"{label} {_rows(uneven)}"
+        yield "shape", f"{label} {rows_amiss(uneven)}"
         return
     if all(
         c.found.ndim > 1 and len(c.found) > 2 and not np.ptp(c.found[1:], 0).any() for c in wrong
     ):
         yield "rows", f"the rows of {label} repeat. Is one array kept again and again, and changed?"
     for corner in _corners(recorded, watched, label, part):
-        how = _pattern(wrong) or "is wrong."
+        how = common_pattern(wrong) or "is wrong."
         yield "corner", f"right on ordinary input, but where {corner}, {label} {how}"
-    if how := _pattern(part):
-        yield (
-            "factor",
-            (f"{label} {how}"),
-        )
-    region, index = _region(part)
-    if region and (how := _pattern(part, index)):
+    if how := common_pattern(part):
+        yield "factor", f"{label} {how}"
+    region, index = wrong_region(part)
+    if region and (how := common_pattern(part, index)):
         yield "factor", f"{label} is right but for {region}, where it {how}"
     if len(part) == len(recorded.examples):
         yield from _settings(recorded, watched, label, part)
     if region:
         yield "region", f"{label} is right but for {region}."
+    if right := [other for other in cases if all(case.is_right for case in cases[other])]:
+        yield "region", f"{right[0]} is right, but {label} is wrong."
 
 
 def _settings(
@@ -161,18 +184,20 @@ def _settings(
         rights: list[Any] = [each and examples.expected(each)[label] for each in setting.results]
         fit = [np.shape(right) == c.found.shape for right, c in zip(rights, part, strict=True)]
         if all(fit) and flat(rights).any() and _is_right_at(setting, recorded, watched, label):
-            where = f"right at {name} = {value!r}".removesuffix(".0")
+            where = f"right at {_at(name, value)}"
             terms = [
                 replace(case, found=case.found - right, expected=case.expected - right)
                 for case, right in zip(part, rights, strict=True)
             ]
-            if value == 0 and (how := _pattern(terms)):
+            if value == 0 and (how := common_pattern(terms)):
                 yield "term", f"{where}, but the part of {label} that {name} adds {how}"
             if is_neutral:
-                yield (
-                    "setting",
-                    f"{where}, but at no other {name} that was tried. How does it enter?",
-                )
+                other = next(case.arguments[name] for case in part if not case.is_right)
+                yield "setting", f"{where}, but not at {_at(name, other)}. How do you use {name}?"
+
+
+def _at(name: str, value: Any) -> str:
+    return f"{name} = {value!r}".removesuffix(".0")
 
 
 def _corners(recorded: Recorded, watched: Watched, label: str, part: list[Case]) -> Iterator[str]:
@@ -193,79 +218,3 @@ def _is_right_at(setting: Setting, recorded: Recorded, watched: Watched, label: 
         found and right and agree(found[label], examples.expected(right)[label], example.atol)
         for found, right, example in zip(results, setting.results, recorded.examples, strict=True)
     )
-
-
-def _pattern(part: list[Case], index: Callable[[Case], Any] = lambda case: ...) -> str:
-    """Return how the results differ from the expected ones, if they all do so in one way."""
-    found = [np.ravel(case.found[index(case)]) for case in part]
-    expected = [np.ravel(case.expected[index(case)]) for case in part]
-    named = [_factors(case.arguments) for case in part]
-    factors = {
-        name: np.repeat([each[name] for each in named], list(map(len, found)))
-        for name in named[0]
-        if all(name in each for each in named)
-    }
-    return pattern(flat(found), flat(expected), factors, max(case.atol for case in part))
-
-
-def _factors(arguments: dict[str, Any]) -> dict[str, float]:
-    """Return the numbers that can be made of a call's arguments, the simplest first."""
-    simple: dict[str, float] = {}
-    for name, value in sorted(arguments.items(), key=lambda each: -getattr(each[1], "ndim", 3)):
-        if isinstance(value, int | float) and value > 0:
-            simple[name] = value
-        elif isinstance(value, np.ndarray) and value.ndim and value.size:
-            simple[f"len({name})"] = len(value)
-            simple |= {f"{name}.shape[1]": value.shape[1]} if value.ndim > 1 else {}
-    factors = dict(simple)
-    for name, value in simple.items():
-        factors |= {f"{name}²": value**2, f"√{name}": value**0.5, f"2 · {name}": 2 * value}
-    for (first, a), (second, b) in combinations(simple.items(), 2):
-        factors |= {f"{first} · {second}": a * b, f"{first} / {second}": a / b}
-    return factors
-
-
-def _rows(uneven: list[Case]) -> str:
-    case = uneven[0]
-    noun = "rows" if case.found.ndim > 1 else "entries"
-    sentence = f"has the wrong number of {noun}: {len(case.found)}, not {len(case.expected)}."
-    short = len(case.found) < len(case.expected)
-    for end, words in [
-        (1, f"It starts rightly, and ends too {'early' if short else 'late'}."),
-        (-1, f"It ends rightly, but its start is {'missing' if short else 'extra'}."),
-    ]:
-        rows = [zip(each.found[::end], each.expected[::end], strict=False) for each in uneven]
-        if len(case.found) and all(agree(a, b, case.atol) for pairs in rows for a, b in pairs):
-            return f"{sentence} {words}"
-    return sentence
-
-
-def _region(part: list[Case]) -> tuple[str, Callable[[Case], Any]]:
-    """Return words for the entries outside which every result is right, and a mask for them."""
-
-    def rows(case: Case, index: Any) -> np.ndarray:
-        mask = np.zeros(case.found.shape, dtype=bool)
-        mask[index] = True
-        return mask
-
-    noun = "row" if part[0].found.ndim > 1 else "entry"
-    regions: dict[str, Callable[[Case], Any]] = {
-        f"its first {noun}": lambda case: rows(case, 0),
-        f"its last {noun}": lambda case: rows(case, -1),
-    }
-    signs = {"zero": np.equal, "negative": np.less, "positive": np.greater}
-    for name in part[0].arguments:
-        for sign, test in signs.items():
-            regions[f"the entries at which {name} is {sign}"] = (
-                lambda case, name=name, test=test: test(case.arguments[name], 0)  # type: ignore[misc]
-            )
-    regions[f"what follows its second {noun}"] = lambda case: rows(case, np.s_[2:])
-    regions[f"what follows its first {noun}"] = lambda case: rows(case, np.s_[1:])
-    for words, mask in regions.items():
-        masks = [trials.tried(mask, case) for case in part]
-        if all(
-            case.found.ndim and np.shape(inside) == case.found.shape and inside[case.wrong].all()
-            for inside, case in zip(masks, part, strict=True)
-        ) and not all(inside.all() for inside in masks):
-            return words, mask
-    return "", lambda case: ...

@@ -89,8 +89,8 @@ def week(tmp_path_factory):
         ("return -np.mean((X @ w - y) ** 2) - lam / 2 * w @ w", "has the wrong sign"),
         ("return np.sum((X @ w - y) ** 2) + len(X) * lam / 2 * w @ w", "multiplied by len(X)"),
         ("return np.mean((X @ w - y) ** 2) + lam * w @ w", "lam adds is 2 times too large"),
-        ("return np.sum((X @ w - y) ** 2) + lam / 2 * w @ w", "a sum in place of a mean"),
-        ("return np.mean((X @ w + y) ** 2) + lam / 2 * w @ w", "the wrong sign on the term y"),
+        ("return np.sum((X @ w - y) ** 2) + lam / 2 * w @ w", "a sum is used where a mean belongs"),
+        ("return np.mean((X @ w + y) ** 2) + lam / 2 * w @ w", "the term y has the wrong sign"),
     ],
 )
 def test_examples_alone_give_diagnoses(week, body, words):
@@ -126,6 +126,54 @@ def test_lessons_and_exercises_of_the_same_name_stay_apart(tmp_path):
     assert "needs lessons/ridge/checks.py" in told("ridge", "return 0.0")
 
 
+HALVES = """
+>>> halves(np.array([8.0, 3.0]), 9)
+>>> halves(np.array([5.0, -6.0]), 3)"""
+LOOP = "\n    path = [x]\n    while {}: path.append(path[-1] / 2)\n    return {}"
+STOP = "len(path) <= steps and abs(path[-1]).max() > 0.7"
+STEPS = """
+from course_utils.checks.probes import Exercise, rule
+
+EXERCISES = [Exercise("halves", probes=[rule(lambda f: f(np.ones(1), 1)[0][1] > 1 and "up")])]
+"""
+
+
+@pytest.fixture(scope="module")
+def pairs(tmp_path_factory):
+    (lesson := tmp_path_factory.mktemp("source") / "week2/lessons/halves").mkdir(parents=True)
+    (lesson / "checks.py").write_text("import numpy as np" + STEPS)
+    body = textwrap.dedent(LOOP.format(STOP, "np.array(path), x[::-1] + 1"))
+    build(lesson.parents[1], halves=answer("halves", body, HALVES, "x, steps"))
+    lessons.own = None
+    return lesson.parents[1]
+
+
+@pytest.mark.parametrize(
+    ("stop", "result", "words"),
+    [
+        (STOP, "np.array(path)", "is one array, where a tuple of 2 values belongs"),
+        (STOP, "np.array(path), np.cos(x)", "result[0] is right, but result[1] is wrong"),
+        (STOP, "np.array(path[1:]), x[::-1] + 1", "result[0] has the wrong number of rows"),
+        ("len(path) <= steps", "np.array(path), x[::-1] + 1", "ends too late"),
+        (STOP.replace("steps", "steps + 1"), "np.array(path), x[::-1] + 1", "ends too late"),
+    ],
+)
+def test_the_wrong_part_is_named_and_a_probes_own_error_is_not_blamed(pairs, stop, result, words):
+    lessons.use(pairs)
+    assert words in told("halves", LOOP.format(stop, result), "x, steps")
+
+
+def test_a_swapped_pair_is_named(tmp_path):
+    build(tmp_path, f=answer("f", "return x + 3, x**2", "\n>>> f(np.array([2.0, 5.0]))"))
+    assert "result[0] holds what belongs in result[1]" in told("f", "return x**2, x + 3", "x")
+
+
+def test_a_solution_finds_the_data_beside_its_notebook(tmp_path):
+    (tmp_path / "rate.txt").write_text("2.5")
+    build(tmp_path, f=answer("f", "return x * np.loadtxt('rate.txt')", "\n>>> f(3.0)"))
+    assert told("f", "return 2.5 * x", "x") == ""
+
+
 def test_a_changed_shipped_exercise_is_checked_by_its_new_contract(tmp_path):
     changed = "return np.maximum(1 - x, 0)"
     with pytest.raises(CourseError, match="differs from the shipped exercise.*>>> hinge_loss"):
@@ -159,6 +207,7 @@ def test_an_exercise_with_only_assertions_still_builds(tmp_path, capsys):
     ("body", "example", "words"),
     [
         ("return x", "f(undefined)", "NameError"),
+        ("return helper(x)", "f(1.0)", "A solution sees only the setup cell and the answers"),
         ("return x", "f(1.0", "SyntaxError"),
         ("return x", "y = f(1.0)", "as an expression"),
         ("return np.random.rand()", "f(1.0)", "draws random numbers"),

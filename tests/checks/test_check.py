@@ -110,6 +110,8 @@ def test_check_accepts_a_function_under_another_name(capsys):
 def test_check_points_to_the_faulty_function_that_is_called():
     code = "def hinge_loss(x): return x\ndef huber_loss(x, d=0, e=0.5): return hinge_loss(x)"
     assert "calls hinge_loss, which fails its own check" in told(code, "huber_loss")[0]
+    code += "\ndef huber_derivative(x, d=0, e=0.5): return huber_loss(x)"
+    assert "huber_loss, which calls hinge_loss, which fails" in told(code, "huber_derivative")[0]
 
 
 @pytest.mark.parametrize(

@@ -110,7 +110,7 @@ def stopping(solve: Solve) -> list[Probe | Rule]:
         ),
         Probe(
             "the number of steps, where ‖g‖∞ becomes exactly tol,",
-            counts([0.25], tol=0.5),
+            counts([0.5], tol=0.5),
             "The rule stops only strictly below tol.",
         ),
     ]

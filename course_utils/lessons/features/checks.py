@@ -37,8 +37,12 @@ def _gradient(layer: int, activation: str) -> Function:
     return lambda f: f(_W1, _W2, _X, activation)[layer - 1]
 
 
-# Its singular values are √72, √32 and √8, along the axes.
-_CROSS = np.vstack([np.diag([4.0, 6.0, 2.0]), -np.diag([4.0, 6.0, 2.0])])
+def _cross(*arms: float) -> np.ndarray:
+    """Return 7 centred rows, whose singular values are √2 times the arms."""
+    return np.vstack([np.diag(arms), -np.diag(arms), np.zeros(3)])
+
+
+_CROSS = _cross(4.0, 6.0, 2.0)
 
 _START = np.array([4.0, -1.0])
 _BOWL = formula("lambda x: np.array([2.5, 6.0]) * (x - 1)")
@@ -128,16 +132,17 @@ EXERCISES = [
         [
             Probe(
                 "the level with no units",
-                lambda f: [f(c * _CROSS, 2)[0] for c in (1.0, 0.5)],
-                "With no units R = −X. What is the loss f then, with its factor in front?",
-                {"n": 6, "2n": 12, "n/(n − 1)": 1.2},
+                lambda f: [f(X, 2)[0] for X in (_CROSS, _cross(0.5, 0.25, 3.0))],
+                "With no units R = −X. What is the sum of its squared entries, and which factor "
+                "stands in front of it in f?",
+                {"n": 7, "2n": 14, "n/(n − 1)": 7 / 6, "n/d": 7 / 3},
             ),
             Probe(
                 "the first level is right, but the drop that each unit brings",
                 lambda f: -np.diff(f(_CROSS, 2)),
                 "Each unit takes over the largest singular value that is left. "
                 "What did that one add to the loss?",
-                {"n": 6},
+                {"n": 7},
             ),
             Probe(
                 "with as many units as features, the last level",
@@ -146,7 +151,7 @@ EXERCISES = [
             ),
         ],
         examples="""
-        >>> X = np.array([[3.0, 0.5], [-2.5, 1.5], [1.5, 2.0], [-2.0, -4.0]])
+        >>> X = np.array([[3.0, 0.5], [-2.5, 1.5], [1.5, 2.0], [-2.5, -3.0], [0.5, -1.0]])
         >>> critical_levels(X, 1)
         >>> critical_levels(X, 0)
         >>> critical_levels(np.array([[2.0, -0.5, 3.0, 1.5], [-2.0, 0.5, -3.0, -1.5]]), 4)
@@ -169,14 +174,14 @@ EXERCISES = [
                 "for a constant gradient and beta1 = 0.75, the step",
                 _moves(_CONSTANT, 3, 0.75, 0.0),
                 "A true average of equal gradients is that gradient. What do the weights in m add "
-                "up to in step t = 1, 2, …? And does m go on uncorrected?",
+                "up to in step t = 1, 2, …? Does m go on uncorrected? Is beta1 for m alone?",
                 atol=1e-6,
             ),
             Probe(
                 "for a constant gradient and beta2 = 0.75, the step",
                 _moves(_CONSTANT, 3, 0.0, 0.75),
                 "A true average of equal squares is that square. What do the weights in v add "
-                "up to in step t = 1, 2, …? And does v go on uncorrected?",
+                "up to in step t = 1, 2, …? Does v go on uncorrected? Is beta2 for v alone?",
                 atol=1e-6,
             ),
             Probe(

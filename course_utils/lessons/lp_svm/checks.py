@@ -220,6 +220,11 @@ EXERCISES = [
         "lp_norm",
         NUMBER,
         [
+            Probe(
+                "for a w with just one entry, the norm",
+                lambda f: f(np.array([3.0]), 2),
+                "It is the size of that entry. Do you take the root, and undo any scaling of w?",
+            ),
             *_norm_probes(
                 "the norm",
                 "Take sizes, then powers, then the sum, then the root.",
@@ -361,7 +366,8 @@ EXERCISES = [
     Exercise(
         "best_iterate",
         shaped(
-            lambda fun, path: path.shape[1:], "Return the row itself, not its index or its value."
+            lambda fun, path: path.shape[1:],
+            "Return one row: not its index or value, and not a matrix that holds it.",
         ),
         [rule(_lowest_row)],
         examples="""

@@ -18,6 +18,7 @@ from course_utils.lessons.proximal.fixed_steps import PATH, SLOPE
 
 _START = np.array([4.0, -5.0])
 _BOWL = formula("lambda x: np.array([2.5, 3.0]) * (x - [1.0, -2.0])")
+_VALLEY = formula("lambda x: np.array([0.1, 1.0, 3.0]) * x")
 _NO_PENALTY = formula("lambda v, alpha: v + 0.0")
 _SHRINK = formula("lambda v, alpha: v / (1 + 3 * alpha)")
 
@@ -172,6 +173,11 @@ EXERCISES = [
                 "restarts are right without a penalty, but with one the point after six steps",
                 _fista(6, True, _SHRINK),
                 "The test uses y − x⁺, which then is no multiple of the gradient.",
+            ),
+            Probe(
+                "six steps are right, but with restarts a longer run in three dimensions",
+                lambda f: f(_VALLEY, _SHRINK, np.array([4.0, 1.5, -2.0]), 0.25, 12, True)[-1],
+                "The restart test is on one number, an inner product, and is made in every step.",
             ),
         ],
         _UNIT_PROX

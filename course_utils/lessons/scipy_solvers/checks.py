@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.checks.probes import Exercise, Function, formula, rule, shaped
+from course_utils.checks.probes import Exercise, Function, Probe, formula, rule, shaped
 from course_utils.guard import Setback
 from course_utils.lessons.smooth_svm import one_class
 from course_utils.lessons.smooth_svm.one_class import BENT, VIOLATING
@@ -151,7 +151,15 @@ EXERCISES = [
     Exercise(
         "anomaly_scores",
         shaped(lambda params, X: (len(X),)),
-        slips=one_class.SLIPS | {"the score is divided by ‖w‖. Leave it unscaled.": _distance},
+        [
+            Probe(
+                "for a sample at the origin, where ⟨w, x⟩ = 0, the score",
+                lambda f: f(one_class.PARAMS, np.zeros((1, 3))),
+                "Is it ρ − ⟨w, x⟩, with ρ read from params[0] and counted once?",
+                {"d": 3},
+            )
+        ],
+        one_class.SLIPS | {"the score is divided by ‖w‖. Leave it unscaled.": _distance},
         examples="""
         >>> anomaly_scores(np.array([0.75, 2.0, -0.5]), np.array([[1, 2], [-1, 0.5], [3, 1.5]]))
         >>> anomaly_scores(np.array([-1.5, 0.25, 3.0, 1.0]), np.array([[2, -1, 0], [0.5, 4, 1]]))

@@ -30,6 +30,16 @@ def _loss_term(rho: float, batch: np.ndarray, nu: float, epsilon: float = 0.5) -
     return lambda f: f(_at(rho), batch, nu, epsilon) - f(_at(_SAFE), batch, nu, epsilon)
 
 
+def _safe_sample(f: Function) -> str | None:
+    first, second = (f(_at(_SAFE), row, 1.0, 0.5) for row in (_ROW, _ROW + 1))
+    if not np.allclose(first, second, equal_nan=True):
+        return (
+            "a sample that is safely normal changes the result. Is ℓ taken at ρ − ⟨w, x⟩, "
+            "and is its slope 0 below −ε?"
+        )
+    return None
+
+
 _PULL = formula("lambda x, batch: x - batch.mean(axis=0)")
 _BATCHES = [np.array([[1.0, 2.0]]), np.array([[3.0, 0.0], [-2.0, 5.0]]), np.array([[0.5, -4.0]])]
 
@@ -49,8 +59,17 @@ def _spread(rho: float, X: list[list[float]], nu: float) -> Function:
     ]
 
 
+def _opposite_gradients(f: Function) -> str | None:
+    if abs(f(np.array([_SHORT, 0.0]), np.array([[2.0], [-2.0]]), 1.0, 0.5)) < 1e-8:
+        return (
+            "for two gradients that point in opposite directions, the variance is zero. Is the "
+            "mean gradient subtracted from each, before the norm is taken?"
+        )
+    return None
+
+
 def _rows_that_count(f: Function) -> str | None:
-    for length, wanted in [(4, [2, 3]), (5, [2, 3, 4])]:
+    for length, wanted in [(4, [2, 3]), (5, [2, 3, 4]), (3, [1, 2])]:
         # On the identity matrix, an average gives the weight of each row.
         if (used := np.flatnonzero(f(np.eye(length))).tolist()) != wanted:
             return f"on a path of {length} rows it takes in the rows {used}, where {wanted} belong."
@@ -69,6 +88,7 @@ EXERCISES = [
         "minibatch_gradient",
         LIKE_FIRST,
         [
+            rule(_safe_sample),
             Probe(
                 "for one sample with no loss, at nu = 1, the result",
                 lambda f: f(_at(_SAFE), _ROW, 1.0, 0.5),
@@ -172,6 +192,7 @@ EXERCISES = [
                 _spread(_SHORT, [[2.0], [2.0], [2.0]], 1.0),
                 "Is the mean gradient subtracted from each, entry by entry?",
             ),
+            rule(_opposite_gradients),
             Probe(
                 "with one feature and every sample far below the threshold, the variance",
                 _spread(_SHORT, [[2.0], [-1.0], [0.5], [3.0], [1.0]], 1.0),

@@ -49,7 +49,7 @@ def armijo_step__wrong_halves_first(fun, x, g, alpha, gamma):
 def armijo_step__wrong_halves_once(fun, x, g, alpha, gamma):
     """Has an if where it needs a loop.
 
-    Told: a right answer with one pass in place of a loop.
+    Told: what a loop should repeat is done at most once.
     """
     if fun(x - alpha * g) > fun(x) - gamma * alpha * (g @ g):
         alpha = alpha / 2
@@ -59,7 +59,7 @@ def armijo_step__wrong_halves_once(fun, x, g, alpha, gamma):
 def armijo_step__wrong_unsquared_norm(fun, x, g, alpha, gamma):
     """Forgets to square the norm of g.
 
-    Told: a right answer with a norm in place of its square.
+    Told: a norm is not squared.
     """
     while fun(x - alpha * g) > fun(x) - gamma * alpha * np.linalg.norm(g):
         alpha = alpha / 2
@@ -69,7 +69,7 @@ def armijo_step__wrong_unsquared_norm(fun, x, g, alpha, gamma):
 def armijo_step__wrong_flipped_sign(fun, x, g, alpha, gamma):
     """Adds the required drop instead of subtracting it.
 
-    Told: a right answer with −gamma in place of gamma
+    Told: −gamma is used where gamma belongs
     """
     while fun(x - alpha * g) > fun(x) + gamma * alpha * (g @ g):
         alpha = alpha / 2
@@ -126,7 +126,7 @@ def armijo_step__wrong_gives_up(fun, x, g, alpha, gamma):
 def armijo_step__wrong_if_for_while(fun, x, g, alpha, gamma):
     """Halves at most once, with `if` in place of `while`.
 
-    Told: a right answer with one pass in place of a loop.
+    Told: what a loop should repeat is done at most once.
     """
     if fun(x - alpha * g) > fun(x) - gamma * alpha * (g @ g):
         alpha = alpha / 2
@@ -171,7 +171,7 @@ def armijo_step__wrong_shrinks_by_gamma(fun, x, g, alpha, gamma):
 def armijo_step__wrong_infinity_norm(fun, x, g, alpha, gamma):
     """Uses the squared infinity norm of g.
 
-    Told: a right answer with the maximum norm in place of another
+    Told: the maximum norm is used where another norm belongs
     """
     fx = fun(x)
     while fun(x - alpha * g) > fx - gamma * alpha * np.abs(g).max() ** 2:
@@ -254,7 +254,7 @@ def armijo_step__wrong_divides_by_counter(fun, x, g, alpha, gamma):
 def armijo_step__wrong_textbook_sign_without_direction(fun, x, g, alpha, gamma):
     """Copies the textbook's f(x) + gamma·a·gᵀd with d = g, so uphill steps can be accepted.
 
-    Told: a right answer with −gamma in place of gamma
+    Told: −gamma is used where gamma belongs
     """
     if fun(x - alpha * g) <= fun(x) + gamma * alpha * g.dot(g):
         return alpha

@@ -71,7 +71,7 @@ def backtracking_descent__wrong_restarts_search(
 ):
     """Starts every search from the first alpha.
 
-    Told: a right answer with alpha starting afresh in each pass.
+    Told: alpha goes back to its first value in every pass of the loop.
     """
     path = [x0]
     while len(path) <= max_iter and np.abs(g := grad(path[-1])).max() >= tol:
@@ -85,7 +85,7 @@ def backtracking_descent__wrong_searches_once(
 ):
     """Searches at x0 only, and keeps that step size.
 
-    Told: a right answer with alpha worked out only in a loop's first pass.
+    Told: alpha is computed only once, and not in every pass of the loop.
     """
     path = [x0]
     alpha = armijo_step(fun, x0, grad(x0), alpha, gamma)
@@ -144,7 +144,7 @@ def backtracking_descent__wrong_euclidean_stop(
 ):
     """Stops on the 2-norm of the gradient.
 
-    Told: a right answer with the 2-norm in place of another.
+    Told: the 2-norm is used where another norm belongs.
     """
     path = [x0]
     while len(path) <= max_iter and np.linalg.norm(g := grad(path[-1])) >= tol:
@@ -190,7 +190,7 @@ def backtracking_descent__wrong_searches_at_start(
 ):
     """Runs every line search at x0 instead of the current point.
 
-    Told: a right answer with plain x0 where a part or a changed form of it belongs.
+    Told: x0 is still used where the latest value belongs.
     """
     x, path = x0, [x0]
     for _ in range(max_iter):
@@ -226,7 +226,7 @@ def backtracking_descent__wrong_search_at_x0(
 ):
     """Runs every line search at x0 instead of the current point.
 
-    Told: a right answer with alpha worked out only in a loop's first pass.
+    Told: alpha is computed only once, and not in every pass of the loop.
     """
     path = [x0.copy()]
     for _ in range(max_iter):
@@ -297,7 +297,7 @@ def backtracking_descent__wrong_searches_only_once(
 ):
     """Runs one line search at x0, then plain gradient descent with that step for ever.
 
-    Told: a right answer with alpha worked out only in a loop's first pass.
+    Told: alpha is computed only once, and not in every pass of the loop.
     """
     step = armijo_step(fun, x0, grad(x0), alpha, gamma)
     return gradient_descent(grad, x0, step, max_iter, tol)
@@ -329,7 +329,7 @@ def backtracking_descent__wrong_searches_from_x0(
 ):
     """Hands x0 instead of the current point to armijo_step, with the current gradient.
 
-    Told: a right answer with plain x0 where a part or a changed form of it belongs.
+    Told: x0 is still used where the latest value belongs.
     """
     x = x0
     visited = [x0]

@@ -111,7 +111,7 @@ def gradient_descent__wrong_tests_after_step(grad, x0, alpha, max_iter=1000, tol
 def gradient_descent__wrong_euclidean_stop(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """Stops on the 2-norm of the gradient.
 
-    Told: a right answer with the 2-norm in place of another.
+    Told: the 2-norm is used where another norm belongs.
     """
     path = [x0]
     while len(path) <= max_iter and np.linalg.norm(grad(path[-1])) >= tol:
@@ -134,7 +134,7 @@ def gradient_descent__wrong_max_without_abs(grad, x0, alpha, max_iter=1000, tol=
 def gradient_descent__wrong_stops_at_tol(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """Stops when the norm equals tol, too.
 
-    Told: a right answer with < and <= mixed up.
+    Told: < and <= are mixed up, or > and >=.
     """
     path = [x0]
     while len(path) <= max_iter and np.abs(grad(path[-1])).max() > tol:
@@ -157,7 +157,7 @@ def gradient_descent__wrong_omits_x0(grad, x0, alpha, max_iter=1000, tol=1e-6):
 def gradient_descent__wrong_abs_of_max(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """Tests abs(max(g)) instead of max(abs(g)).
 
-    Told: a right answer with the largest entry in place of the largest size.
+    Told: the largest entry is picked without taking absolute values first.
     """
     path = [x0]
     for _ in range(max_iter):
@@ -200,7 +200,7 @@ def gradient_descent__wrong_untrimmed_buffer(grad, x0, alpha, max_iter=1000, tol
 def gradient_descent__wrong_gradient_computed_once(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """Computes the gradient before the loop, and never again.
 
-    Told: a right answer with a value worked out only in a loop's first pass
+    Told: a value is computed only once, and not in every pass of the loop
     """
     path, g = [x0], grad(x0)
     for _ in range(max_iter):
@@ -213,7 +213,7 @@ def gradient_descent__wrong_gradient_computed_once(grad, x0, alpha, max_iter=100
 def gradient_descent__wrong_any_small(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """Stops when any entry of the gradient is small.
 
-    Told: a right answer with the smallest entry in place of a norm.
+    Told: the entry nearest to zero is used where a norm belongs.
     """
     path = [x0.copy()]
     for _ in range(max_iter):

@@ -52,7 +52,7 @@ def logistic_gradient__wrong_flipped_sign(w, X, y, lam):
 def logistic_gradient__wrong_expit_of_margin(w, X, y, lam):
     """Takes expit of the margin, not of its negative.
 
-    Told: a right answer with the wrong sign on a value made of w, X and y.
+    Told: a value that depends on w, X and y has the wrong sign.
     """
     from scipy.special import expit
 
@@ -109,7 +109,7 @@ def logistic_gradient__wrong_zero_one_formula(w, X, y, lam):
 def logistic_gradient__wrong_label_missing_in_exponent(w, X, y, lam):
     """Leaves the label out of the exponent.
 
-    Told: a right answer with the factor y left out.
+    Told: the factor y is missing in one place.
     """
     from scipy.special import expit
 
@@ -170,7 +170,7 @@ def logistic_gradient__wrong_stable_branches_skip_zero_margin(w, X, y, lam):
 def logistic_gradient__wrong_no_lam_and_no_label_in_exponent(w, X, y, lam):
     """Two mistakes: the penalty's gradient is w without lam; the exponent lacks the label y_i.
 
-    Told: lam has no effect on the result, but should.
+    Told: the gradient of the penalty, the part that lam scales, is zero, and should not be.
     """
     g = w.copy()
     for i in range(X.shape[0]):

@@ -120,7 +120,7 @@ def logistic_objective__wrong_changes_data(w, X, y, lam):
 def logistic_objective__wrong_norm_not_squared(w, X, y, lam):
     """Penalizes the norm of w instead of its square.
 
-    Told: a right answer with a norm in place of its square.
+    Told: a norm is not squared.
     """
     return lam / 2 * np.linalg.norm(w) + np.logaddexp(0, -y * (X @ w)).sum()
 

@@ -68,7 +68,7 @@ def adam__wrong_first_correction(grad, x0, alpha, max_iter=1000, beta1=0.9, beta
 def adam__wrong_feeds_back(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999):
     """Carries the corrected values on.
 
-    Told: does m go on uncorrected
+    Told: Does m go on uncorrected
     """
     path, m, v = [x0], 0, 0
     for k in range(1, max_iter + 1):
@@ -161,4 +161,20 @@ def adam__wrong_swapped(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999):
         m, v = beta1 * m + (1 - beta1) * g, beta2 * v + (1 - beta2) * g**2
         mean, square = m / (1 - beta1**k), v / (1 - beta2**k)
         path.append(path[-1] - alpha * mean / (np.sqrt(square) + 1e-8))
+    return np.array(path)
+
+
+def adam__wrong_epsilon_inside_and_beta1_twice(
+    grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999
+):
+    """Two mistakes: 1e-8 is under the root, and v is corrected with beta1.
+
+    Told: Is beta1 for m alone?
+    """
+    m, v, path = 0, 0, [x0]
+    for t in range(1, max_iter + 1):
+        g = grad(path[-1])
+        m = beta1 * m + (1 - beta1) * g
+        v = beta2 * v + (1 - beta2) * g**2
+        path.append(path[-1] - alpha * m / (1 - beta1**t) / np.sqrt(v / (1 - beta1**t) + 1e-8))
     return np.array(path)

@@ -61,7 +61,7 @@ def critical_levels__wrong_smallest_first(X, k):
 def critical_levels__wrong_from_one(X, k):
     """Starts with one unit.
 
-    Told: the level with no units is 2.8 times too small
+    Told: a counter starts at 1 instead of 0.
     """
     s = np.linalg.svd(X)[1]
     return np.array([np.sum(s[j + 1 :] ** 2) / (2 * len(X)) for j in range(k + 1)])
@@ -83,3 +83,21 @@ def critical_levels__wrong_runs_out(X, k):
     """
     s = np.linalg.svd(X)[1] ** 2
     return (s.sum() - np.append(0, np.cumsum(s[:k]))) / (2 * len(X))
+
+
+def critical_levels__wrong_square_of_sum(X, k):
+    """Squares the sum of the remaining singular values.
+
+    Told: the level with no units is too high.
+    """
+    s = np.linalg.svd(X)[1]
+    return np.array([np.sum(s[j:]) ** 2 / (2 * len(X)) for j in range(k + 1)])
+
+
+def critical_levels__wrong_len_s_for_n(X, k):
+    """Divides by the number of singular values, not by n.
+
+    Told: a factor of n/d
+    """
+    s = np.linalg.svd(X, compute_uv=False)
+    return np.array([(s[j:] ** 2).sum() for j in range(k + 1)]) / (2 * len(s))

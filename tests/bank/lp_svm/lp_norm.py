@@ -120,7 +120,7 @@ def lp_norm__wrong_scale_not_restored(w, p):
 def lp_norm__wrong_root_without_brackets(w, p):
     """Writes ** 1 / p, which divides by p instead of taking the root.
 
-    Told: a right answer with no parentheses around an exponent, as in a ** b / c.
+    Told: an exponent lacks its parentheses, as in a ** b / c for a ** (b / c).
     """
     s = np.abs(w).max()
     return s * np.sum((np.abs(w) / s) ** p) ** 1 / p if s else 0.0
@@ -146,7 +146,7 @@ def lp_norm__wrong_max_for_large_p(w, p):
 def lp_norm__wrong_scale_inside_root(w, p):
     """Puts the scale back inside the root.
 
-    Told: at p = 2 the norm is wrong.
+    Told: for a w with just one entry, the norm is too low.
     """
     s = np.abs(w).max()
     if s == 0:
@@ -204,3 +204,12 @@ def lp_norm__wrong_no_abs_and_no_zero_guard(w, p):
     s = np.max(np.abs(w))
     scaled = w / s
     return s * np.sum(scaled**p) ** (1 / p)
+
+
+def lp_norm__wrong_no_rescale_and_no_zero(w, p):
+    """Two mistakes: never multiplies back by s, and divides by zero at w = 0.
+
+    Told: undo any scaling of w?
+    """
+    a = np.abs(w)
+    return ((a / a.max()) ** p).sum() ** (1 / p)

@@ -93,7 +93,7 @@ def lp_norm_subgradient__wrong_lost_sign(w, p):
 def lp_norm_subgradient__wrong_euclidean_norm(w, p):
     """Divides by the 2-norm for every p.
 
-    Told: a right answer with 2 in place of p in one spot.
+    Told: in one place, 2 is used where p belongs.
     """
     return np.sign(w) * (np.abs(w) / (np.linalg.norm(w) or 1.0)) ** (p - 1)
 
@@ -118,7 +118,7 @@ def lp_norm_subgradient__wrong_changes_w(w, p):
 def lp_norm_subgradient__wrong_euclidean_denominator(w, p):
     """Divides by the Euclidean norm, whatever p is.
 
-    Told: a right answer with 2 in place of p in one spot.
+    Told: in one place, 2 is used where p belongs.
     """
     if not w.any():
         return np.zeros_like(w)

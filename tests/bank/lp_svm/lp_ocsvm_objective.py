@@ -55,7 +55,7 @@ def lp_ocsvm_objective__wrong_lost_half(params, X, p, nu, power=1):
 def lp_ocsvm_objective__wrong_penalizes_rho(params, X, p, nu, power=1):
     """Includes ρ in the norm.
 
-    Told: a right answer with plain params where a part or a changed form of it belongs.
+    Told: the term in ρ alone is wrong.
     """
     rho, w = params[0], params[1:]
     return lp_norm(params, p) ** power / power - rho + np.maximum(rho - X @ w, 0).mean() / nu
@@ -109,7 +109,7 @@ def lp_ocsvm_objective__wrong_p_for_power(params, X, p, nu, power=1):
 def lp_ocsvm_objective__wrong_max_with_axis(params, X, p, nu, power=1):
     """Calls np.max(r, 0), which takes the largest residual along axis 0.
 
-    Told: a right answer with np.max in place of np.maximum.
+    Told: np.max is used where np.maximum belongs.
     """
     rho, w = params[0], params[1:]
     return lp_norm(w, p) ** power / power - rho + np.sum(np.max(rho - X @ w, 0)) / (len(X) * nu)
@@ -137,7 +137,7 @@ def lp_ocsvm_objective__wrong_divides_by_p(params, X, p, nu, power=1):
 def lp_ocsvm_objective__wrong_np_max_axis(params, X, p, nu, power=1):
     """np.max(r, 0) takes the largest residual instead of the hinge.
 
-    Told: a right answer with np.max in place of np.maximum.
+    Told: np.max is used where np.maximum belongs.
     """
     rho, w = params[0], params[1:]
     return lp_norm(w, p) ** power / power - rho + np.max(rho - X @ w, 0).sum() / (len(X) * nu)
@@ -177,7 +177,7 @@ def lp_ocsvm_objective__wrong_hinge_of_the_sum(params, X, p, nu, power=1):
 def lp_ocsvm_objective__wrong_np_max_with_axis_zero(params, X, p, nu, power=1):
     """np.max(r, 0) reads 0 as the axis, so the largest residual replaces the sum of hinges.
 
-    Told: a right answer with np.max in place of np.maximum.
+    Told: np.max is used where np.maximum belongs.
     """
     n, d = X.shape
     rho, w = params[0], params[1:]

@@ -75,7 +75,7 @@ def subgradient_descent__wrong_counts_from_one(subgrad, x0, rate, rule="constant
 def subgradient_descent__wrong_no_root(subgrad, x0, rate, rule="constant", max_iter=1000):
     """Divides by k + 1 instead of its square root.
 
-    Told: a right answer with a square root left out.
+    Told: a square root is missing.
     """
     path = [x0]
     while (k := len(path) - 1) < max_iter and (g := subgrad(path[-1])).any():
@@ -88,7 +88,7 @@ def subgradient_descent__wrong_no_root(subgrad, x0, rate, rule="constant", max_i
 def subgradient_descent__wrong_maximum_norm(subgrad, x0, rate, rule="constant", max_iter=1000):
     """Keeps the ∞-norm of gradient_descent.
 
-    Told: a right answer with the maximum norm in place of another.
+    Told: the maximum norm is used where another norm belongs.
     """
     path = [x0]
     while (k := len(path) - 1) < max_iter and (g := subgrad(path[-1])).any():

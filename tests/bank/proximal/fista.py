@@ -227,3 +227,37 @@ def fista__wrong_restart_discards(grad, prox, x0, alpha, max_iter=1000, restart=
         t = s
         path.append(new)
     return np.array(path)
+
+
+def fista__wrong_step_from_x(grad, prox, x0, alpha, max_iter=1000, restart=False):
+    """Steps from x with the gradient at y.
+
+    Told: Do both the step and its gradient start from y?
+    """
+    x = y = x0
+    t, path = 1.0, [x0]
+    for _ in range(max_iter):
+        xp = prox(x - alpha * grad(y), alpha)
+        if restart and np.dot(y - xp, xp - x) > 0:
+            t = 1.0
+        tp = (1 + np.sqrt(1 + 4 * t**2)) / 2
+        y = xp + (t - 1) / tp * (xp - x)
+        x, t = xp, tp
+        path.append(x)
+    return np.array(path)
+
+
+def fista__wrong_restart_entrywise(grad, prox, x0, alpha, max_iter=1000, restart=False):
+    """Restarts if any entry of the product is positive.
+
+    Told: The restart test is on one number
+    """
+    path, y, t = [x0], x0, 1
+    for _ in range(max_iter):
+        path.append(prox(y - alpha * grad(y), alpha))
+        move = path[-1] - path[-2]
+        if restart and np.any((y - path[-1]) * move > 0):
+            t = 1
+        t, old = (1 + (1 + 4 * t**2) ** 0.5) / 2, t
+        y = path[-1] + (old - 1) / t * move
+    return np.array(path)

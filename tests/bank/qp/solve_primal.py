@@ -119,7 +119,7 @@ def solve_primal__wrong_solver_slacks(X, nu):
 def solve_primal__wrong_ignores_nu(X, nu):
     """Always solves for ν = 0.1.
 
-    Told: nu has no effect on the result, but should.
+    Told: w is too low.
     """
     d = X.shape[1]
     x = np.ravel(solvers.qp(*map(matrix, primal_qp(X, 0.1)))["x"])

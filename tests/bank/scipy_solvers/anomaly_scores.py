@@ -28,7 +28,7 @@ def anomaly_scores__right_insert_column(params, X):
 def anomaly_scores__wrong_flipped_sign(params, X):
     """Gives normal samples the positive scores, as scikit-learn does.
 
-    Told: the result has the wrong sign.
+    Told: for a sample at the origin, where ⟨w, x⟩ = 0, the score has the wrong sign.
     """
     return X @ params[1:] - params[0]
 
@@ -52,7 +52,7 @@ def anomaly_scores__wrong_rho_last(params, X):
 def anomaly_scores__wrong_column(params, X):
     """Returns shape (n, 1) instead of (n,).
 
-    Told: the result has shape (3, 1), where an array of shape (3,) belongs.
+    Told: the result has shape (1, 1), where an array of shape (1,) belongs.
     """
     return params[0] - X @ params[1:, None]
 
@@ -85,7 +85,7 @@ def anomaly_scores__wrong_absolute_value(params, X):
 def anomaly_scores__wrong_sums_columns(params, X):
     """Sums X * w down the columns instead of along the rows.
 
-    Told: the result has shape (2,), where an array of shape (3,) belongs.
+    Told: the result has shape (3,), where an array of shape (1,) belongs.
     """
     return params[0] - (X * params[1:]).sum(axis=0)
 
@@ -101,7 +101,8 @@ def anomaly_scores__wrong_bias_form(params, X):
 def anomaly_scores__wrong_rho_inside_sum(params, X):
     """Subtracts before summing over features, so rho counts d times.
 
-    Told: a right answer with a term made of params multiplied by X.shape[1].
+    Told: for a sample at the origin, where ⟨w, x⟩ = 0, the score is 3 times too large, a factor of
+    d.
     """
     rho, w = params[0], params[1:]
     return np.sum(rho - X * w, axis=1)
@@ -137,7 +138,8 @@ def anomaly_scores__wrong_bias_column_sign(params, X):
 def anomaly_scores__wrong_rho_inside_row_sum(params, X):
     """rho is inside the sum over the features, so it is counted d times.
 
-    Told: a right answer with a term made of params multiplied by X.shape[1].
+    Told: for a sample at the origin, where ⟨w, x⟩ = 0, the score is 3 times too large, a factor of
+    d.
     """
     return np.sum(params[0] - X * params[1:], axis=1)
 
@@ -157,7 +159,7 @@ def anomaly_scores__wrong_return_inside_loop(params, X):
 def anomaly_scores__wrong_rho_last_and_clipped(params, X):
     """Two mistakes: takes rho from the end of params, as in notebook 4; clips negative scores to 0.
 
-    Told: the result is wrong for the call below.
+    Told: for a sample at the origin, where ⟨w, x⟩ = 0, the score is too high.
     """
     w, rho = params[:-1], params[-1]
     shortfall = rho - X.dot(w)

@@ -111,7 +111,7 @@ def smooth_ocsvm_gradient__wrong_changes_params(params, X, nu, delta=0.0, epsilo
 def smooth_ocsvm_gradient__wrong_loss_for_slope(params, X, nu, delta=0.0, epsilon=0.5):
     """Calls huber_loss where huber_derivative belongs.
 
-    Told: a right answer with huber_loss in place of huber_derivative.
+    Told: huber_loss is called where huber_derivative belongs.
     """
     rho, w = params[0], params[1:]
     s = huber_loss(rho - X @ w, delta, epsilon) / (len(X) * nu)
@@ -215,7 +215,7 @@ def smooth_ocsvm_gradient__wrong_no_minus_one_and_default_huber(
 ):
     """Two mistakes: the rho entry lacks the -1; delta and epsilon are not handed on.
 
-    Told: delta and epsilon have no effect on the result, but should.
+    Told: right at the default epsilon, but at epsilon = 1.5 the loss term's ρ entry is wrong.
     """
     rho, w = params[0], params[1:]
     slopes = huber_derivative(rho - X @ w)

@@ -80,7 +80,7 @@ def smooth_ocsvm_objective__wrong_ignores_epsilon(params, X, nu, delta=0.0, epsi
 def smooth_ocsvm_objective__wrong_flipped_argument(params, X, nu, delta=0.0, epsilon=0.5):
     """Charges ⟨w, x⟩ − ρ instead of ρ − ⟨w, x⟩.
 
-    Told: a right answer with a difference made of params and X the wrong way round.
+    Told: a subtraction is the wrong way round.
     """
     rho, w = params[0], params[1:]
     return w @ w / 2 - rho + huber_loss(X @ w - rho, delta, epsilon).mean() / nu
@@ -89,7 +89,7 @@ def smooth_ocsvm_objective__wrong_flipped_argument(params, X, nu, delta=0.0, eps
 def smooth_ocsvm_objective__wrong_penalizes_rho(params, X, nu, delta=0.0, epsilon=0.5):
     """Includes ρ in the squared norm.
 
-    Told: a right answer with all of params in a norm, not a part of it.
+    Told: a norm covers all of params, where only a part of it belongs.
     """
     rho, w = params[0], params[1:]
     return params @ params / 2 - rho + huber_loss(rho - X @ w, delta, epsilon).mean() / nu
@@ -107,7 +107,7 @@ def smooth_ocsvm_objective__wrong_counts_features(params, X, nu, delta=0.0, epsi
 def smooth_ocsvm_objective__wrong_delta_twice(params, X, nu, delta=0.0, epsilon=0.5):
     """Subtracts delta itself, and hands it to huber_loss as well.
 
-    Told: a right answer with 2 · delta in place of delta.
+    Told: 2 · delta is used where delta belongs.
     """
     rho, w = params[0], params[1:]
     return w @ w / 2 - rho + huber_loss(rho - X @ w - delta, delta, epsilon).mean() / nu
@@ -144,7 +144,7 @@ def smooth_ocsvm_objective__wrong_size_as_n(params, X, nu, delta=0.0, epsilon=0.
 def smooth_ocsvm_objective__wrong_swapped_settings(params, X, nu, delta=0.0, epsilon=0.5):
     """Hands epsilon and delta to huber_loss in the wrong order.
 
-    Told: a right answer with delta and epsilon swapped.
+    Told: delta and epsilon are swapped.
     """
     rho, w = params[0], params[1:]
     return w @ w / 2 - rho + huber_loss(rho - X @ w, epsilon, delta).sum() / (len(X) * nu)
@@ -166,7 +166,7 @@ def smooth_ocsvm_objective__wrong_price_precedence(params, X, nu, delta=0.0, eps
 def smooth_ocsvm_objective__wrong_delta_subtracted_twice(params, X, nu, delta=0.0, epsilon=0.5):
     """Subtracts delta from the residuals, and huber_loss then subtracts it again.
 
-    Told: a right answer with 2 · delta in place of delta.
+    Told: 2 · delta is used where delta belongs.
     """
     rho, w = params[0], params[1:]
     t = rho - X.dot(w) - delta
@@ -187,7 +187,7 @@ def smooth_ocsvm_objective__wrong_epsilon_passed_as_delta(params, X, nu, delta=0
 def smooth_ocsvm_objective__wrong_line_break_drops_loss(params, X, nu, delta=0.0, epsilon=0.5):
     """The sum is continued on a new line without brackets, so the loss term is discarded.
 
-    Told: nu, delta and epsilon have no effect on the result, but should.
+    Told: a term is missing.
     """
     rho, w = params[0], params[1:]
     losses = huber_loss(rho - X @ w, delta=delta, epsilon=epsilon)

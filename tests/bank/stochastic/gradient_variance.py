@@ -86,3 +86,12 @@ def gradient_variance__wrong_over_n(params, X, nu, epsilon):
     """
     G = np.array([minibatch_gradient(params, x[None], nu, epsilon) for x in X]) / len(X)
     return np.mean(np.sum((G - G.mean(axis=0)) ** 2, axis=1))
+
+
+def gradient_variance__wrong_variance_of_norms(params, X, nu, epsilon):
+    """The variance of the lengths ‖g_i‖.
+
+    Told: before the norm is taken?
+    """
+    G = np.array([minibatch_gradient(params, X[i : i + 1], nu, epsilon) for i in range(len(X))])
+    return np.var(np.linalg.norm(G, axis=1))

@@ -127,3 +127,13 @@ def minibatch_gradient__wrong_first_row(params, batch, nu, epsilon):
     t = rho - batch @ w
     s = np.where(t >= epsilon, 1, np.where(t > -epsilon, (t + epsilon) / (2 * epsilon), 0))
     return np.append(-1 + s.sum() / (b * nu), w - batch.T @ s / (b * nu))
+
+
+def minibatch_gradient__wrong_only_upper_clip(params, batch, nu, epsilon):
+    """The slope is capped at 1 but goes negative.
+
+    Told: is its slope 0 below −ε?
+    """
+    rho, w = params[0], params[1:]
+    s = np.minimum((rho - batch @ w + epsilon) / (2 * epsilon), 1)
+    return np.r_[-1 + np.mean(s) / nu, w - np.mean(s[:, None] * batch, axis=0) / nu]

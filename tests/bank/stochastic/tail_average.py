@@ -50,3 +50,11 @@ def tail_average__wrong_no_axis(path):
     Told: The mean of several rows is one row
     """
     return np.mean(path[len(path) // 2 :])
+
+
+def tail_average__wrong_round(path):
+    """round(len/2) for len // 2.
+
+    Told: on a path of 3 rows it takes in the rows [2]
+    """
+    return np.mean(path[round(len(path) / 2) :], axis=0)
