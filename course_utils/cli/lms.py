@@ -31,6 +31,13 @@ def feedback(args: Namespace) -> str:
     return write_zip(here().select(args.assignment), args.out)
 
 
+def due(args: Namespace) -> str:
+    """Set an assignment's due date, for an LMS that does not say who was late."""
+    from course_utils.lms.deadlines import set_due
+
+    return set_due(here().one(args.assignment), args.time, args.zone)
+
+
 def extend(args: Namespace) -> str:
     """Give a student more time for an assignment."""
     from course_utils.lms.granting import extend
@@ -61,6 +68,10 @@ def declare(commands: Commands) -> None:
     parser.add_argument("--column", metavar="NAME", help="the template's column, if it is unclear")
     parser = commands.add("feedback", feedback, narrowed=True)
     parser.add_argument("-o", dest="out", metavar="ZIP", type=Path, required=True)
+
+    parser = commands.add("due", due, narrowed=True)
+    parser.add_argument("time", metavar="TIME", help='the local time, as in "2027-03-08 23:59"')
+    parser.add_argument("--zone", help="such as America/New_York; by default, the last one given")
 
     student = "their folder under submitted/, their name, or their id or email address in the LMS"
     parser = commands.add("extend", extend, narrowed=True)

@@ -51,7 +51,7 @@ class Lateness:
 def policy(assignment: Assignment) -> Callable[[str, float, Scores], Lateness]:
     """Return a function of the student, nbgrader's `total_seconds_late` and their scores."""
     rules, plugin = _settings(assignment.course)
-    allowed = allowances.read(assignment)
+    allowed, extended = allowances.read(assignment), allowances.extended(assignment)
     maximum = sum(cell.points for notebook in assignment.notebooks for cell in notebook.cells)
 
     def assess(student: str, seconds: float, scores: Scores) -> Lateness:
@@ -64,7 +64,9 @@ def policy(assignment: Assignment) -> Callable[[str, float, Scores], Lateness]:
             return Lateness(late=who.late)
 
         said = f"Handed in {duration(seconds)} late" if seconds else "Marked late"
-        extension = allowance.days * DAY
+        # An extension for one member is the team's.
+        of_members = [days for other, days in extended if who.has_member(other)]
+        extension = max([allowance.days, *of_members]) * DAY
         if extension >= seconds and extension:
             return Lateness(late=False, arithmetic=f"{said}, which the extension covers.")
         if extension:

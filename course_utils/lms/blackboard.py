@@ -3,20 +3,24 @@
 import html
 import os
 import re
+from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
 from course_utils.lms.forms import Claim, Column, Match, Template
 from course_utils.lms.sheet import Sheet
-from course_utils.submissions.archives import Item
-from course_utils.submissions.attempts import File
+from course_utils.submissions.archives import MAX_BYTES, Item
+from course_utils.submissions.attempts import Attempt, File
 from course_utils.submissions.identity import RECEIPT, Identity, Person, Record
 
 # The word before the time is "attempt", in the language of the site.
 FILE = re.compile(r"([^/]+?_[^/]+?)_[^\W\d_]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))", re.DOTALL)
 RECEIPT_NAME = re.compile(r".*?: *(.*) \((.+)\)\s*$", re.MULTILINE)
-TYPED = re.compile(r"^Submission Field:(.*?)^Comments:(.*?)^Files:", re.MULTILINE | re.DOTALL)
+# A receipt's headings stand alone: "Submission Field:", "Comments:" and "Files:", or translations.
+HEADING = re.compile(r"[^\s:：][^:：]*[:：]\s*")
+ENGLISH = re.compile(r"Submission Field:$|Comments:$|There (is|are) no student")
 # Totals that Blackboard works out read "[Total Pts: up to 100]", and so do not match.
 COLUMN = re.compile(r"(.+?)[ _]*\[[^\[\]:]+:[ _]*(\d[\d.,]*)[^\[\]]*\][ _]*\|\d+")
 COMMENT_COLUMNS = ("Grading Notes", "Notes Format", "Feedback to Learner", "Feedback Format")
@@ -47,15 +51,35 @@ def claims(items: list[Item]) -> list[Claim]:
     return claimed
 
 
-def without_receipt(files: list[File]) -> list[File]:
+def stock_lines(students: list[list[Attempt]]) -> set[str]:
+    """Return the lines that most students' receipts share, such as "There are no comments".
+
+    These are Blackboard's own words, in whatever language the site has.
+    """
+    uses: Counter[str] = Counter()
+    for attempts in students:
+        items = (item for each in attempts if each.who.kind == "blackboard" for item in each.items)
+        texts = (item.opening(MAX_BYTES) for item in items if item.path == RECEIPT)
+        uses.update({line.strip() for text in texts for line in _fields(text)})
+    return {line for line, count in uses.items() if line and count > max(1, len(students) / 2)}
+
+
+def without_receipt(files: list[File], stock: Collection[str]) -> list[File]:
     """Keep of the receipt only what the student typed, since the rest is no work of theirs."""
     kept = [file for file in files if file.path != RECEIPT]
     for receipt in (file for file in files if file.path == RECEIPT):
-        found = TYPED.search(receipt.data.decode(errors="replace"))
-        fields = map(str.strip, found.groups() if found else ())
-        if typed := [each for each in fields if not re.match("There (is|are) no student|$", each)]:
-            kept.append(replace(receipt, path="text.txt", data="\n\n".join(typed).encode()))
+        lines = _fields(receipt.data.decode(errors="replace"))
+        own = (line for line in lines if line.strip() not in stock and not ENGLISH.match(line))
+        if typed := "\n".join(own).strip():
+            kept.append(replace(receipt, path="text.txt", data=typed.encode()))
     return kept
+
+
+def _fields(receipt: str) -> list[str]:
+    """Return the lines between the first heading and the last, which is that of the files."""
+    lines = receipt.splitlines()
+    headings = [number for number, line in enumerate(lines) if HEADING.fullmatch(line)]
+    return lines[headings[0] + 1 : headings[-1]] if headings else []
 
 
 def template(sheet: Sheet) -> Template | None:

@@ -155,12 +155,9 @@ def match(records: dict[str, Record], form: Template) -> dict[str, Match]:
         rows = [number for person in who.people for number in by_id.get(person.id, ())]
         agrees = any(names.agree(who.name, form.people[number].name) for number in rows)
         named = "; ".join(form.people[number].name for number in rows)
-        is_listed_team = any(member.name for member in who.members)
         if not rows or not who.name or (agrees and not who.members):
             found[student] = Match(rows)
-        elif agrees and not is_listed_team:
-            found[student] = Match([], "namesakes were taken for a team: import a whole download")
-        elif names.letters(who.name) in by_name and not is_listed_team:
+        elif names.letters(who.name) in by_name and not who.members:
             found[student] = Match([], f"the name is one student's, and the id that of {named}")
         else:
             if earlier := last_of_team.get(who.name):
@@ -171,7 +168,7 @@ def match(records: dict[str, Record], form: Template) -> dict[str, Match]:
                 f"{who.name} is no student's name, and was matched by id to {named}. If it is a "
                 "team, import the group set's CSV, so that every member gets the grade"
             )
-            found[student] = Match(rows, "" if is_listed_team else doubt)
+            found[student] = Match(rows, "" if who.members else doubt)
     return found
 
 

@@ -28,6 +28,9 @@ def extend(assignment: Assignment, name: str, days: float) -> str:
 def excuse(assignment: Assignment, name: str, excused: bool) -> str:
     student, allowance = _find(assignment, name)
     allowances.grant(assignment, student, replace(allowance, excused=excused))
+    members = students.record_of(assignment, student).identity.members
+    if members[1:]:
+        student = f"The whole team {student} ({', '.join(member.name for member in members)})"
     return f"{student} is {'' if excused else 'not '}excused from {assignment.name}.\n{NEXT}"
 
 

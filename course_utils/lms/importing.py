@@ -12,19 +12,18 @@ from pathlib import Path
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.output import counted, listing
-from course_utils.lms import rosters, students
+from course_utils.lms import blackboard, deadlines, rosters, students
 from course_utils.lms.downloads import assignment_for, notebooks_of, sort_out
 from course_utils.lms.placing import ORIGINALS, place
 from course_utils.submissions.archives import DAMAGE, MAX_BYTES, Item, list_folder, list_zip
 from course_utils.submissions.attempts import Attempt
 from course_utils.submissions.identity import REFUSED, TIMESTAMP, text_in
 
-NO_ZONE = "Its times have no zone: give nbgrader the due date without one too."
+NO_ZONE = "Its times have no zone. To tell who was late, set the due date with `optcourse due`."
+CURE = f"import a new upload, or put a notebook in their folder and delete {REFUSED}"
 ADVICE = {
     "canvas": "Canvas gives no times, only its late mark.",
     "moodle": "Import the grading worksheet too: it has lateness, teams and email addresses.",
-    "blackboard": NO_ZONE,
-    "brightspace": NO_ZONE,
     "plain": f"Who was late is known only from a {TIMESTAMP} in the student's folder.",
 }
 
@@ -83,6 +82,7 @@ def _import(
         if not download.is_relative_to(originals):
             _keep(download, items, originals / "downloads")
         outcomes = _place_all(found, everyone, assignment, roster)
+    has_zone = deadlines.add_zone(assignment)
 
     changed = outcomes["new"] + outcomes["updated"]
     records = {student: students.record_of(assignment, student) for student in changed}
@@ -99,13 +99,14 @@ def _import(
         f"Read {counted(len(found), 'student')} from {source} into {assignment.name}: {tally}.",
         f"The download and whatever it replaced are kept in {originals}.",
         *([ADVICE[kind]] if kind in ADVICE and not roster else []),
+        *([NO_ZONE] if kind in ("blackboard", "brightspace") and not has_zone else []),
         *listing("Marked late", [s for s, record in records.items() if record.identity.late]),
         # Few enough to check by eye, and where a folder could be a student's or the class's.
         *listing("New", outcomes["new"] if len(outcomes["new"]) <= 20 else []),
         *listing("Updated", outcomes["updated"]),
         *listing("A later attempt was in place, and its files stay", outcomes["older"]),
         *listing("To check", [f"{s}: {d}" for s, r in records.items() for d in r.doubts], True),
-        *listing(f"Need attention: import a new upload, or delete their {REFUSED}", refused, True),
+        *listing(f"Need attention: {CURE}", refused, True),
         *listing("Not placed, since the name is no student's", list(map(repr, strays)), True),
     ]
     return assignment, lines, not refused and not strays
@@ -135,14 +136,12 @@ def _place_all(
     described = named | (roster(named) if roster else {})
     folders = students.Register(everyone, assignment.name).folders_for(list(described.values()))
     notebooks = notebooks_of(assignment.course)
+    stock = blackboard.stock_lines(found)
     outcomes: dict[str, list[str]] = defaultdict(list)
     for (student, who), attempts in zip(folders, found, strict=True):
         if who.kind == attempts[-1].who.kind == "canvas":
             attempts = [replace(attempt, who=who) for attempt in attempts]
-        # Two who were taken for a Canvas team are namesakes, if one download has them both.
-        uploads = students.record_of(assignment, student).uploads
-        afresh = any(u.source == "canvas" and who.id != u.by and u.by in named for u in uploads)
-        outcomes[place(attempts, assignment, student, notebooks, who, afresh)].append(student)
+        outcomes[place(attempts, assignment, student, notebooks, who, stock)].append(student)
     return outcomes
 
 

@@ -110,6 +110,9 @@ def match(records: dict[str, Record], form: Template) -> dict[str, Match]:
             anonymous = form.sheet.rows[number][key].rstrip("0123456789")
             if (name or groups) and not any(names.agree(who.name, n) for n in (name, anonymous)):
                 return Match([], f"the number {who.id} is that of {name or 'a participant'}")
+            account = form.people[number].account
+            if "@" in who.account and "@" in account and account != who.account:
+                return Match([], f"the number {who.id} is that of {account}, not {who.account}")
         return Match(rows)
 
     return {student: find(record.identity) for student, record in records.items()}

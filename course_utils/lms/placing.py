@@ -3,7 +3,7 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -35,10 +35,11 @@ def place(
     student: str,
     notebooks: Sequence[Notebook],
     first: Identity,
-    afresh: bool = False,
+    stock: Collection[str],
 ) -> str:
     """Merge `attempts` into the student's folder. A new one is recorded as that of `first`.
 
+    `stock` is as in `blackboard.stock_lines`.
     Return "new", "updated", "unchanged", or "older" if a later attempt was in place already.
     """
     folder = assignment.folder("submitted", student)
@@ -46,10 +47,10 @@ def place(
     if not folder.exists() and (draft / FILE_NAME).exists():
         draft.rename(folder)  # An import was stopped between its two moves.
     existed = folder.exists()
-    record = (not afresh and Record.load(folder)) or Record(first)
-    held = Holding(record, []) if afresh else None  # Read only if there is something to merge.
+    record = Record.load(folder) or Record(first)
+    held: Holding | None = None  # Read only if there is something to merge.
     for attempt in attempts:
-        upload, new = _unpacked(attempt)
+        upload, new = _unpacked(attempt, stock)
         if upload.source == "canvas" and not upload.rank:  # A text entry has no attachment id.
             ranks = [each.rank for each in record.uploads if each.source == "canvas"]
             upload = replace(upload, rank=max(ranks, default=0))
@@ -72,7 +73,7 @@ def place(
     return "unchanged" if not held else "updated" if existed else "new"
 
 
-def _unpacked(attempt: Attempt) -> tuple[Upload, Holding]:
+def _unpacked(attempt: Attempt, stock: Collection[str]) -> tuple[Upload, Holding]:
     who = attempt.who
     contents, refusal = unpack(attempt.items)
     if who.kind == "plain" and is_whole_class([path for path, _ in contents]):
@@ -86,7 +87,7 @@ def _unpacked(attempt: Attempt) -> tuple[Upload, Holding]:
         doubts.append("Its date cannot be read. Download it with Brightspace set to English.")
     upload = Upload(digest, who.kind, who.id, attempt.rank, bool(attempt.time), tuple(doubts))
     files = [File(path, data, digest) for path, data in contents if not _is_blank(path, data)]
-    files = blackboard.without_receipt(files) if who.kind == "blackboard" else files
+    files = blackboard.without_receipt(files, stock) if who.kind == "blackboard" else files
     return upload, Holding(Record(who), _unwrapped(files), attempt.time, refusal)
 
 

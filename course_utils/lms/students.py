@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from course_utils.course.folder import Assignment, Course
 from course_utils.lms import names
-from course_utils.submissions.identity import Identity, Person, Record
+from course_utils.submissions.identity import Identity, Record
 
 # Systems whose id for a student is the same in every assignment.
 LASTING = ("canvas", "blackboard", "brightspace", "gradescope")
@@ -26,6 +26,17 @@ def known(course: Course) -> Known:
     }
 
 
+def superseded(records: dict[str, Record]) -> dict[str, str]:
+    """Return the folders of Canvas teams that have a later upload in another, and that other."""
+    teams = {s: r for s, r in records.items() if r.identity.kind == "canvas" and r.identity.members}
+    in_turn = sorted(
+        teams,
+        key=lambda s: max((u.rank for u in teams[s].uploads if u.source == "canvas"), default=0),
+    )
+    last = {teams[student].identity.team: student for student in in_turn}
+    return {s: last[r.identity.team] for s, r in teams.items() if last[r.identity.team] != s}
+
+
 class Register:
     """The students of the course, to whom those of a download are matched."""
 
@@ -37,15 +48,17 @@ class Register:
             for student, who in students.items():
                 for sign in _signs(who) + _aliases(who):
                     self.by_sign[sign][student] = who
+        named = {s for each in everyone.values() for s, who in each.items() if who.kind != "plain"}
+        self.only_mailed: dict[Sign, set[str]] = defaultdict(set)
+        for student in self.anywhere.keys() - named:
+            for alias in _readings(self.anywhere[student].id):
+                self.only_mailed[alias].add(student)
 
     def called(self, text: str) -> list[str]:
         """Return the folders that an instructor may mean by a folder's name, an id or a name."""
         if text in self.anywhere:
             return [text]
-        words = names.words(text)
-        turns = ["".join(words[start:] + words[:start]) for start in range(len(words))]
-        aliases = [("alias", alias) for alias in (text.casefold(), *turns)]
-        return sorted({student for alias in aliases for student in self.by_sign[alias]})
+        return sorted({student for alias in _readings(text) for student in self.by_sign[alias]})
 
     def folders_for(self, download: list[Identity]) -> list[tuple[str, Identity]]:
         """Return the folder of each student of a download, and who they are in the light of it."""
@@ -68,25 +81,19 @@ class Register:
         return [found[who.id] for who in download]
 
     def _with_a_submission(self, download: list[Identity]) -> dict[str, tuple[str, Identity]]:
-        present = {(who.kind, who.id): who for who in download}
-        found, vanished = {}, defaultdict(list)
-        for student, old in self.here.items():
-            # Where namesakes were taken for a team, the folder stays with the first of them.
-            ids = [member.id for member in old.members if not member.name] or [old.id]
-            if who := next(
-                (present[old.kind, id] for id in ids if (old.kind, id) in present), None
-            ):
-                found[who.id] = student, who
-            elif old.kind == "canvas" and old.name:
-                vanished[old.name].append(student)
-        # Canvas sends one copy for a team, under any member's id. Two of one name are two people.
-        namesakes = Counter(who.name for who in download)
+        folders = {(old.kind, old.id): student for student, old in self.here.items()}
+        found = {w.id: (folders[w.kind, w.id], w) for w in download if (w.kind, w.id) in folders}
+        # Canvas sends one copy for a team, under any member's id. Only the group set's CSV can
+        # tell a teammate from a namesake.
+        taken = {student for student, _ in found.values()}
         for who in (each for each in download if each.kind == "canvas" and each.id not in found):
-            if namesakes[who.name] == 1 == len(vanished[who.name]):
-                old = self.here[student := vanished[who.name][0]]
-                ids = [person.id for person in old.people]
-                members = old.members if who.id in ids else tuple(map(Person, [*ids, who.id]))
-                found[who.id] = student, replace(who, members=who.members or members, team=who.name)
+            for student, old in self.here.items():
+                members = who.members or old.members
+                is_team = old.kind == "canvas" and {who.id, old.id} <= {m.id for m in members}
+                if is_team and student not in taken:
+                    found[who.id] = student, replace(who, members=members, team=who.name)
+                    taken.add(student)
+                    break
         return found
 
     def _from_another_week(self, who: Identity, has_unique_name: bool) -> str | None:
@@ -98,7 +105,9 @@ class Register:
             ]
             if len(found) == 1:
                 return found[0]
-        return None
+        # Their first work may have come by mail, before the LMS had named them.
+        mailed = {student for alias in _aliases(who) for student in self.only_mailed[alias]}
+        return min(mailed) if len(mailed) == 1 and has_unique_name else None
 
     def _by_hand(self, who: Identity) -> tuple[str, Identity] | None:
         """Return the known student whose work has come by mail, so that it reaches their row."""
@@ -119,6 +128,13 @@ def _signs(who: Identity) -> list[Sign]:
         team: list[Sign] = [("canvas", person.id, who.name) for person in who.people]
         return team if who.members else [*team, ("canvas", who.id)]
     return [(who.kind, who.id)]
+
+
+def _readings(text: str) -> list[Sign]:
+    """Return the aliases that `text` may be: an id, or a name with its parts in any turn."""
+    words = names.words(text)
+    turns = ["".join(words[start:] + words[:start]) for start in range(len(words))]
+    return [("alias", alias) for alias in (text.casefold(), *turns)]
 
 
 def _aliases(who: Identity) -> list[Sign]:

@@ -1,5 +1,6 @@
 """What an export knows of each student in an assignment: standing, record and doubts."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
@@ -8,7 +9,7 @@ from course_utils.course.folder import Assignment
 from course_utils.grading import gradebook, lateness
 from course_utils.grading.lateness import Lateness
 from course_utils.grading.standings import Reader, Standing
-from course_utils.lms import students
+from course_utils.lms import deadlines, students
 from course_utils.submissions import allowances
 from course_utils.submissions.identity import TIMESTAMP, Identity, Record, text_in
 
@@ -56,21 +57,36 @@ def standings_of(assignment: Assignment) -> list[Standing]:
 def lines_of(assignment: Assignment, only: Collection[str] = ()) -> list[Line]:
     """Return a line for each student who has handed in or is excused."""
     has_penalty = lateness.has_penalty(assignment.course)
+    needs_times = lateness.needs_times(assignment.course)
 
     @cache
     def has_due_date() -> bool:
         with gradebook.opened(assignment.course) as book:
             return any(each.duedate for each in book.assignments if each.name == assignment.name)
 
+    standings = list(standings_of(assignment))
+    records = {each.student: students.record_of(assignment, each.student) for each in standings}
+    superseded = students.superseded(records)
+    uses = Counter(record.identity.name for record in records.values())
     lines = []
-    for standing in standings_of(assignment):
-        record = students.record_of(assignment, standing.student)
+    for standing in (each for each in standings if each.student not in superseded):
+        record = records[standing.student]
+        if not standing.submitted.exists():  # Their notebook has moved here from another week.
+            record = Record(_elsewhere(assignment, standing.student))
         who, late, doubts = record.identity, standing.lateness, record.doubts
-        if who.kind == "canvas" and not all(member.name for member in who.members):
-            ids = " and ".join(member.id for member in who.members)
-            doubts.append(f"Canvas users {ids} handed in as {who.name}, and count as one team.")
+        if who.kind == "canvas" and who.name and uses[who.name] > 1 and not who.members:
+            doubts.append(
+                f"Several Canvas users handed in as {who.name}, and each is graded alone. If they "
+                "are a team, import the group set's CSV."
+            )
+        time = text_in(standing.submitted, TIMESTAMP)
+        if needs_times and deadlines.LOCAL_TIME.fullmatch(time) and has_due_date():
+            doubts.append(
+                "Its time has no zone, so lateness may be hours off: set the due date with "
+                "`optcourse due`."
+            )
         if has_penalty and late.late is None:
-            if not text_in(standing.submitted, TIMESTAMP):
+            if not time:
                 cure = ": import Moodle's worksheet" if who.kind == "moodle" else ""
                 doubts.append(f"Whether it was late is not known{cure}.")
             elif not has_due_date():
@@ -82,18 +98,23 @@ def lines_of(assignment: Assignment, only: Collection[str] = ()) -> list[Line]:
     return sorted((n for n in lines if not only or n.student in only), key=lambda n: n.student)
 
 
+def _elsewhere(assignment: Assignment, student: str) -> Identity:
+    """Return who a student with no folder in this assignment is, by their other submissions."""
+    records = (students.record_of(each, student) for each in assignment.course.assignments)
+    was = next((each.identity for each in records if each.uploads), Identity("plain", student))
+    if was.kind in students.LASTING:
+        return Identity(was.kind, was.id, was.name, account=was.account, members=was.members)
+    return Identity("plain", student, was.name, account=was.account)
+
+
 def _excused(assignment: Assignment, present: set[str]) -> list[Line]:
     """Return lines for those who are excused and have handed in nothing."""
     lines = []
     for student, allowance in allowances.read(assignment).items():
         if not allowance.excused or student in present:
             continue
-        records = (students.record_of(each, student) for each in assignment.course.assignments)
-        was = next((each.identity for each in records if each.uploads), Identity("plain", student))
-        who = Identity(was.kind, was.id, was.name, account=was.account, members=was.members)
-        if was.kind not in students.LASTING:
-            who = Identity("plain", student, was.name, account=was.account)
+        who = _elsewhere(assignment, student)
         folder = assignment.folder("submitted", student)
-        standing = Standing(student, was.name, folder, [], [], "", Lateness(excused=True))
+        standing = Standing(student, who.name, folder, [], [], "", Lateness(excused=True))
         lines.append(Line(standing, Record(who), []))
     return lines

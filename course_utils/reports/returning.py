@@ -9,10 +9,9 @@ from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
 from course_utils.course.output import counted, listing, save
 from course_utils.grading.standings import read
-from course_utils.lms import brightspace, canvas, moodle
+from course_utils.lms import brightspace, canvas, moodle, students
 from course_utils.lms.downloads import the_only
 from course_utils.reports import feedback
-from course_utils.submissions.identity import identity_in
 
 SYSTEMS = {"canvas": canvas, "moodle": moodle, "brightspace": brightspace}
 NEXT = {
@@ -31,7 +30,10 @@ def write_zip(assignments: Sequence[Assignment], out: Path) -> str:
     """Write the zip of the one assignment that has submissions, and return a summary."""
     assignment = the_only([each for each in assignments if each.students()] or assignments[:1])
     standings = list(read(assignment))
-    everyone = {each.student: identity_in(each.submitted, each.student) for each in standings}
+    records = {each.student: students.record_of(assignment, each.student) for each in standings}
+    superseded = students.superseded(records)
+    standings = [each for each in standings if each.student not in superseded]
+    everyone = {student: record.identity for student, record in records.items()}
     kinds = [who.kind for who in everyone.values() if who.kind in SYSTEMS]
     kind = max(SYSTEMS, key=kinds.count) if kinds else ""
 

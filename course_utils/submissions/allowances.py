@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.output import save
+from course_utils.submissions.identity import Identity, Record
 
 FILE_NAME = "allowances.json"
 
@@ -19,6 +20,17 @@ class Allowance:
 def read(assignment: Assignment) -> dict[str, Allowance]:
     """Return what each student has been allowed."""
     return _everything(assignment.course).get(assignment.name, {})
+
+
+def extended(assignment: Assignment) -> list[tuple[Identity, float]]:
+    """Return who has an extension and its days, as each of their submissions names them."""
+    return [
+        (record.identity, allowance.days)
+        for student, allowance in read(assignment).items()
+        if allowance.days
+        for each in assignment.course.assignments
+        if (record := Record.load(each.folder("submitted", student)))
+    ]
 
 
 def grant(assignment: Assignment, student: str, allowance: Allowance) -> None:

@@ -115,6 +115,8 @@ def merge(
         replaced = {f.data for f in old if any(holds[f].values())} - {f.data for f in files}
         doubts = _doubts(held.record, upload, arrived, files, bool(replaced))
         doubts += _shrunk([holds[file] for file in old + arrived], [holds[file] for file in files])
+        if leads and replaced and new.record.identity.late and held.record.identity.late is False:
+            doubts.append("A late upload has replaced work that was on time.")
         if not leads and uploads[-1] is upload and (added := [f for f in arrived if f in files]):
             mark = ", marked late," if new.record.identity.late else ""
             doubts.append(

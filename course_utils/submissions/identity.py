@@ -48,6 +48,19 @@ class Identity:
     def people(self) -> tuple[Person, ...]:
         return self.members or (Person(self.id, self.name, self.account),)
 
+    def has_member(self, other: Identity) -> bool:
+        """Say whether this is a team, and `other` is one person of it in any assignment."""
+        person, *more = other.people
+
+        def is_them(member: Person) -> bool:
+            if self.kind == other.kind == "canvas":
+                return member.id == person.id
+            if member.account and person.account:
+                return member.account == person.account
+            return bool(person.name) and member.name == person.name
+
+        return not more and any(map(is_them, self.members))
+
     def folder_name(self, tagged: bool = False) -> str:
         """Return a name that is safe in paths, globs and HTML, and that no other id is given."""
         wanted = self.id

@@ -148,6 +148,23 @@ def test_blackboard_attempts_receipts_and_a_late_comment(course):
     assert course.work("s_a") == {"01.ipynb": ONE_AGAIN, "text.txt": b"Sorry!"}
 
 
+@pytest.mark.parametrize("classmates", [[], ["bbb", "ccc"]])
+def test_text_typed_into_blackboard_is_kept_in_any_language(course, classmates):
+    receipt = (
+        "Naam: N ({})\n\nInzending:\n{}\n\nOpmerkingen:\nGeen.\n\nBestanden:\n\tNaam: x".format
+    )
+    typed = dict.fromkeys(classmates, "Geen tekst.") | {"aaa": "Vraag 1:\nde stap is klein"}
+    files = {BLACKBOARD(user, 3, ".txt"): receipt(user, text) for user, text in typed.items()}
+    course.take(files | {BLACKBOARD(user, 3, "_01.ipynb"): ONE for user in typed})
+    assert course.work("aaa")["text.txt"].startswith(typed["aaa"].encode())
+    assert all(course.work(user) == {"01.ipynb": ONE} for user in classmates)
+
+
+def test_a_late_upload_over_work_that_was_on_time_is_noted(course):
+    course.take({"aaa_401_10_01.ipynb": ONE})
+    assert "work that was on time" in course.take({"aaa_LATE_401_20_01.ipynb": ONE_AGAIN})[0]
+
+
 def test_the_times_of_brightspace_and_gradescope(course):
     text, _ = course.take(DOWNLOADS["brightspace"][0])
     assert course.time("aa-a-35001") == datetime(2026, 9, 3, 21, 47)

@@ -7,7 +7,7 @@ from school import School, notebook, skip_grading, worksheet, write
 
 from course_utils.course.errors import CourseError
 from course_utils.grading.lateness import Lateness
-from course_utils.lms.granting import excuse
+from course_utils.lms.granting import excuse, extend
 from course_utils.reports import lines
 
 TEN, FOUR, SECOND_WEEK = notebook(1), notebook(1, 4), notebook(3, 4)
@@ -86,6 +86,26 @@ def test_mail_in_a_later_week_is_the_same_students(school):
     write(school.folder("bb-b-12", "week2"), {"x.ipynb": SECOND_WEEK})
     assert cells(school.table(), "total") == [("14",), ("14",)]
     assert school.table("week2")[0]["lms_id"] == "'401"
+
+
+@pytest.mark.parametrize("upload", ["baa_401_10_x.ipynb", MOODLE("Aa B", 11)])
+def test_a_student_whose_first_work_came_by_mail_has_one_row(school, upload):
+    school.take({"Aa B/x.ipynb": TEN})
+    school.take({upload: SECOND_WEEK})
+    assert cells(school.table(), "total") == [("14",)]
+
+
+def test_an_extension_for_one_member_is_the_teams(school):
+    school.settings("c.LateWork.percent_per_day = 10")
+    first = worksheet(("11", "Aa A", "a@x.org"), ("12", "Aa A", "b@x.org"))
+    school.take({MOODLE("Aa A", 11): TEN, MOODLE("Aa A", 12): TEN}, table=first)
+    extend(school.course.one("week2"), "a@x.org", 1)
+    late = "Submitted for grading - 3 hours late"
+    teams = worksheet(
+        ("21", "Aa A", "a@x.org", late, "Red"), ("22", "Aa A", "b@x.org", late, "Tan")
+    )
+    school.take({MOODLE("Red", 1): SECOND_WEEK, MOODLE("Tan", 2): SECOND_WEEK}, table=teams)
+    assert cells(school.table(), "lms_id", "week2") == [("a@x.org", "4"), ("b@x.org", "3")]
 
 
 def test_a_moodle_student_keeps_their_folder_though_the_numbers_change(school):

@@ -247,20 +247,32 @@ def test_canvas_teammates_who_upload_in_turn_get_one_grade(school, together):
         school.take(download)
     assert school.grades(gradebook("Week 1"), "Week 1 (5501)") == ["10.00", "10.00", ""]
     assert "import the group set's CSV" in school.fill(gradebook("Week 1"))[1]
-    assert len(school.students()) == 1 + together
+    assert "If they are a team" in school.table("week1")[0]["note"]
     school.take(table=GROUPS)
+    assert [(row["total"], row["note"]) for row in school.table("week1")] == [("10", "")]
     assert school.grades(gradebook("Week 1"), "Week 1 (5501)") == ["10.00"] * 3
 
 
-def test_canvas_namesakes_from_separate_downloads_are_told_apart_again(school):
-    first, second = {"aaa_401_10_x.ipynb": FOUR}, {"aaa_402_20_x.ipynb": TEN}
+@pytest.mark.parametrize("listed", [0, 1])
+def test_a_listed_canvas_team_keeps_one_folder_whoever_uploads(school, listed):
+    for n, download in enumerate([{"team1_402_10_x.ipynb": FOUR}, {"team1_401_20_x.ipynb": TEN}]):
+        school.take(download, table=GROUPS if n == listed else None)
+    assert school.students() == ["team1-402"]
+    assert school.grades(gradebook("Week 1"), "Week 1 (5501)") == ["10.00"] * 3
+
+
+def test_canvas_namesakes_in_separate_downloads_keep_their_own_work(school):
+    school.take({"aaa_401_10_x.ipynb": FOUR})
+    school.take({"aaa_402_20_x.ipynb": TEN})
     text = gradebook("Week 1").replace("B, Bb", "A, Aa")
-    for download in (first, second, {"ccc_403_30_x.ipynb": TEN}):
-        school.take(download)
-    assert "count as one team" in school.table("week1")[0]["note"]
-    assert school.grades(text, "Week 1 (5501)") == ["", "", "10.00"]
-    school.take(first | second)
-    assert school.grades(text, "Week 1 (5501)") == ["4.00", "10.00", "10.00"]
+    assert school.grades(text, "Week 1 (5501)") == ["4.00", "10.00", ""]
+
+
+def test_a_moodle_number_and_name_never_beat_an_email_address_that_disagrees(school):
+    download = {"Aa A_11_assignsubmission_file/x.ipynb": TEN}
+    school.take(download, table=worksheet(("11", "Aa A", "a@x.org")))
+    with pytest.raises(CourseError, match="11 is that of b@x.org"):
+        school.fill(worksheet(("11", "Aa A", "b@x.org")))
 
 
 @pytest.mark.parametrize(("heading", "no"), [("Maximum Grade", "No"), ("Bestwertung", "Nein")])
