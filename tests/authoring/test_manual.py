@@ -39,7 +39,7 @@ def course(tmp_path_factory):
     answer, hidden, probes, setup = blocks("authoring.md")
     scene, explorer = blocks("explorers.md")[:2]
     cells = [
-        cell(setup, "setup"),
+        cell(f"{setup}\npoints = np.loadtxt('points.csv')", "setup"),
         cell(answer, "soft_threshold", solution=True, locked=False),
         cell("check(soft_threshold)", "soft_threshold-check", grade=True, points=0.5),
         cell(hidden, "soft_threshold-hidden", grade=True, points=2),
@@ -47,6 +47,7 @@ def course(tmp_path_factory):
         nbformat.v4.new_code_cell("progress(globals())"),
     ]
     (lesson := root / "source/week9/lessons/shrinking").mkdir(parents=True)
+    (root / "source/week9/points.csv").write_text("1.5\n2.5\n", encoding="utf-8")
     (lesson / "checks.py").write_text(probes, encoding="utf-8")
     (lesson / "explorers.py").write_text(scene, encoding="utf-8")
     nbformat.write(nbformat.v4.new_notebook(cells=cells), root / "source/week9/shrinking.ipynb")
