@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -22,7 +22,7 @@ from course_utils.grading.gradebook import (
     SUBMISSIONS,
 )
 from course_utils.marking import rubric, tables
-from course_utils.marking.questions import Answer, Question, questions, require_graded
+from course_utils.marking.questions import Answer, Question, exercises, questions, require_graded
 from course_utils.marking.rubric import Item
 from course_utils.marking.tables import CLAIMS, GRADES_OF_STUDENTS, MARKS, RUBRICS
 
@@ -120,7 +120,7 @@ class Book:
         db.execute(update(RUBRICS).where(ours).values(entries=entries, scheme=scheme))
         changed = 0
         for id, old, made in self.marks(db):
-            new = rubric.score(items, made["ticks"], made["adjust"], self.question.cell.points)
+            new = rubric.score(items, made["ticks"], made["adjust"], self.question.maximum)
             if new != old:
                 db.execute(update(MARKS).where(MARKS.c.grade_id == id).values(score=new))
                 db.execute(update(GRADES).where(GRADES.c.id == id).values(manual_score=new))
@@ -144,23 +144,28 @@ class Book:
     def count(self, db: Connection) -> tuple[int, int]:
         """Return how many answers are left, and how many there are."""
         left, total = db.execute(
-            select(func.count().filter(PENDING), func.count()).where(*self._answered)
+            select(func.count().filter(self._any(PENDING)), func.count()).where(*self._answered)
         ).one()
         return left, total
 
     @property
     def _answered(self) -> tuple[Any, Any]:
-        return GRADES.c.cell_id == self.id, PENDING | GRADES.c.manual_score.is_not(None)
+        is_marked = GRADES.c.manual_score.is_not(None) | GRADES.c.id.in_(select(MARKS.c.grade_id))
+        return GRADES.c.cell_id == self.id, self._any(PENDING | is_marked)
+
+    def _any(self, condition: Any) -> Any:
+        """Turn a condition on a grade into one on the answer that it is for."""
+        return condition
 
     def pending(self, db: Connection, among: Sequence[str] | None = None) -> set[str]:
         chosen = GRADES.c.cell_id == self.id if among is None else GRADES.c.id.in_(among)
-        return set(db.scalars(select(GRADES.c.id).where(chosen, PENDING)).all())
+        return set(db.scalars(select(GRADES.c.id).where(chosen, self._any(PENDING))).all())
 
     def claims(self, db: Connection) -> dict[str, Any]:
         """Return who is at which answer that still needs a mark."""
         held = CLAIMS.c.until.is_(None) | (CLAIMS.c.until > time.time())
         ours = select(GRADES.c.id).where(
-            GRADES.c.id == CLAIMS.c.grade_id, GRADES.c.cell_id == self.id, PENDING
+            GRADES.c.id == CLAIMS.c.grade_id, GRADES.c.cell_id == self.id, self._any(PENDING)
         )
         return {row.grade_id: row for row in db.execute(select(CLAIMS).where(held, ours.exists()))}
 
@@ -177,22 +182,31 @@ class Book:
             & (COMMENTS.c.cell_id == self.comment_cell),
         )
         columns = GRADES, MARKS, SUBMISSIONS.c.student_id, COMMENTS.c.manual_comment
-        query = select(*columns, PENDING.label("pending")).select_from(joined)
+        query = select(*columns, self._any(PENDING).label("pending")).select_from(joined)
         row = db.execute(query.where(GRADES.c.id == id, GRADES.c.cell_id == self.id)).first()
         if not row:
             raise CourseError("This answer is no longer in the gradebook.")
-        in_force = row.score is not None and row.score == row.manual_score
+        score, extra = self._by_hand(db, row)
+        in_force = row.score is not None and row.score == score
         return State(
             id,
             row.student_id,
             self.question.answer(row.student_id),
-            row.manual_score,
-            row.extra_credit,
+            score,
+            extra,
             bool(row.pending),
             row.manual_comment or "",
             Made(**row.made) if in_force else None,
             row,
         )
+
+    def _by_hand(self, db: Connection, row: Any) -> tuple[float | None, float | None]:
+        """Return the score and the extra credit that a person has given."""
+        return row.manual_score, row.extra_credit
+
+    def _give(self, db: Connection, state: State, score: float | None, pending: bool) -> None:
+        grade = update(GRADES).where(GRADES.c.id == state.id)
+        db.execute(grade.values(manual_score=score, needs_manual_grade=pending))
 
     def put(self, db: Connection, state: State, made: Made) -> None:
         before = {
@@ -221,19 +235,68 @@ class Book:
         db.execute(delete(MARKS).where(MARKS.c.grade_id == state.id))
         db.execute(delete(CLAIMS).where(CLAIMS.c.grade_id == state.id))
         if made:
-            maximum = self.question.cell.points
+            maximum = self.question.maximum
             score = rubric.score(self.rubric(db), made["ticks"], made["adjust"], maximum)
             db.execute(
                 insert(MARKS).values(grade_id=state.id, score=score, made=made, before=before)
             )
-        grade = update(GRADES).where(GRADES.c.id == state.id)
-        db.execute(grade.values(manual_score=score, needs_manual_grade=pending))
+        self._give(db, state, score, pending)
         db.execute(
             update(COMMENTS)
             .where(COMMENTS.c.notebook_id == state.row.notebook_id)
             .where(COMMENTS.c.cell_id == self.comment_cell)
             .values(manual_comment=comment or None)
         )
+
+
+@dataclass(frozen=True, eq=False)
+class ExerciseBook(Book):
+    """nbgrader has a grade for each test. The first one's stands for the answer, with their sum."""
+
+    tests: dict[str, float]  # The points, by the id of the GradeCell.
+
+    def rubric(self, db: Connection) -> list[Item]:
+        return list(self.question.scheme.items)
+
+    def is_outdated(self, db: Connection) -> bool:
+        return False
+
+    def set_rubric(self, db: Connection, items: Sequence[Item]) -> int:
+        raise CourseError("An exercise has no rubric to edit. Use − and +, and a comment.")
+
+    def _any(self, condition: Any) -> Any:
+        found = select(GRADES.c.notebook_id).where(GRADES.c.cell_id.in_(self.tests), condition)
+        return GRADES.c.notebook_id.in_(found.correlate(None))
+
+    def _grades(self, db: Connection, row: Any) -> Sequence[Any]:
+        ours = GRADES.c.cell_id.in_(self.tests), GRADES.c.notebook_id == row.notebook_id
+        return db.execute(select(GRADES).where(*ours)).all()
+
+    def _by_hand(self, db: Connection, row: Any) -> tuple[float | None, float | None]:
+        grades = self._grades(db, row)
+        total = _sum(g.auto_score if g.manual_score is None else g.manual_score for g in grades)
+        is_marked = total == row.score or any(g.manual_score is not None for g in grades)
+        return total if is_marked else None, sum(g.extra_credit or 0 for g in grades)
+
+    def _give(self, db: Connection, state: State, score: float | None, pending: bool) -> None:
+        """Spread the score over the tests. One that they give anyway is left to them."""
+        grades = self._grades(db, state.row)
+        is_tested = not pending and score == _sum(grade.auto_score for grade in grades)
+        for grade in grades:
+            if score is None or is_tested:
+                part = None
+            elif score == state.score:  # Confirmed, so Formgrader's points stay where they are.
+                part = grade.manual_score
+            else:
+                part = score and score * self.tests[grade.cell_id] / self.question.maximum
+            waits = grade.auto_score is None if part is None else pending
+            changed = update(GRADES).where(GRADES.c.id == grade.id)
+            db.execute(changed.values(manual_score=part, needs_manual_grade=waits))
+
+
+def _sum(scores: Iterable[float | None]) -> float | None:
+    given = list(scores)
+    return None if None in given else round(sum(filter(None, given)), 6)
 
 
 def claim(db: Connection, holder: str, marker: str, ids: Sequence[str], lent: bool = False) -> None:
@@ -250,7 +313,7 @@ def release(db: Connection, holder: str) -> None:
 
 
 def books(assignments: Sequence[Assignment]) -> dict[str, Book]:
-    """Return a book for each written question that has been graded, by its id."""
+    """Return the books that hold an answer, by their ids: written questions, then exercises."""
     require_graded(assignments[0].course)
     query = select(
         ASSIGNMENTS.c.name, NOTEBOOKS.c.name, CELLS.c.name, CELLS.c.type, CELLS.c.id
@@ -259,13 +322,24 @@ def books(assignments: Sequence[Assignment]) -> dict[str, Book]:
     with transaction(assignments[0].course) as db:
         cells = {tuple(row[:4]): row[4] for row in db.execute(query)}
         tables.OURS.create_all(db)
-        for question in (each for assignment in assignments for each in questions(assignment)):
-            key = question.assignment.name, question.notebook.name, question.cell.name
-            if id := cells.get((*key, "GradeCell")) or cells.get((*key, "TaskCell")):
-                book = Book(question, id, cells.get((*key, "SolutionCell"), id))
-                if book.count(db)[1]:
-                    book.follow_scheme(db)
-                    found[id] = book
+        for book in _registered(assignments, cells):
+            if book.count(db)[1]:
+                book.follow_scheme(db)
+                found[book.id] = book
     if not found:
         raise CourseError("There are no written answers to mark.")
     return found
+
+
+def _registered(assignments: Sequence[Assignment], cells: dict[Any, str]) -> Iterator[Book]:
+    def id_of(question: Question, kind: str, name: str = "") -> str:
+        place = question.assignment.name, question.notebook.name
+        return cells.get((*place, name or question.cell.name, kind), "")
+
+    for question in (each for assignment in assignments for each in questions(assignment)):
+        if id := id_of(question, "GradeCell") or id_of(question, "TaskCell"):
+            yield Book(question, id, id_of(question, "SolutionCell") or id)
+    for exercise in (each for assignment in assignments for each in exercises(assignment)):
+        tests = {id_of(exercise, "GradeCell", test.name): test.points for test in exercise.tests}
+        if tests and all(tests):
+            yield ExerciseBook(exercise, next(iter(tests)), id_of(exercise, "SolutionCell"), tests)

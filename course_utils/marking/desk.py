@@ -50,7 +50,7 @@ class Desk:
                 return self._view(db, book, asked, 0) | {"conflict": conflict}
             if list(map(asdict, rubric)) != asked["rubric"]:
                 return self._view(db, book, asked, 0) | {"conflict": "rubric"}
-            made = requests.made(asked, rubric, book.question.cell.points, asked["marker"])
+            made = requests.made(asked, rubric, book.question.maximum, asked["marker"])
             book.put(db, state, made)
             return self._view(db, book, asked, None) | {"saved": book.state(db, state.id).stamp}
 
@@ -67,7 +67,7 @@ class Desk:
         with self._locked(asked) as (db, book):
             if list(map(asdict, book.rubric(db))) != asked["rubric"]:
                 return self._view(db, book, asked, 0) | {"conflict": "edit"}
-            changed = book.set_rubric(db, requests.items(asked["items"], book.question.cell.points))
+            changed = book.set_rubric(db, requests.items(asked["items"], book.question.maximum))
             said = f"The rubric is saved, and {counted(changed, 'score')} changed with it."
             return self._view(db, book, asked, 0) | {"said": said}
 
@@ -159,6 +159,8 @@ def _described(state: State) -> Json:
     name = identity_in(folder, state.student).name
     view = views.answer(state) | {"name": f"{name} ({state.student})" if name else state.student}
     found = state.answer.found
+    if verdicts := [v for v in found.verdicts if v.exercise == state.answer.question.cell.name]:
+        view["tested"] = sum(verdict.points for verdict in verdicts if verdict.passed)
     if state.answer.text and not (found.unreadable or found.flags):
         return view
     notes = [found.unreadable] if found.unreadable else found.flags

@@ -14,10 +14,11 @@ from course_utils.course.folder import Assignment, Course
 from course_utils.course.notebook import Cell, Notebook
 from course_utils.grading import results
 from course_utils.grading.results import NotebookResult, Result
-from course_utils.marking.rubric import Scheme, read_scheme
+from course_utils.marking.rubric import Item, Scheme, read_scheme
 from course_utils.pages import markup
 
 _HEADING = re.compile(r"^#{1,6} +(.*)", re.M)
+_SAVED = '<p class="quiet saved">Output as it was saved, and not run again:</p>'
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,10 @@ class Question:
     assignment: Assignment
     notebook: Notebook
     cell: Cell
+
+    @property
+    def maximum(self) -> float:
+        return self.cell.points
 
     @cached_property
     def _asked(self) -> tuple[str, str]:
@@ -73,6 +78,29 @@ class Question:
         return Answer(self, self.found(Result.load(folder)), folder)
 
 
+class Exercise(Question):
+    """A function, as a question for a person: its tests could not run, or were overruled."""
+
+    @cached_property
+    def tests(self) -> list[Cell]:
+        return self.notebook.tests(self.cell.name)
+
+    @property
+    def maximum(self) -> float:
+        return sum(test.points for test in self.tests)
+
+    @cached_property
+    def title(self) -> str:
+        return self.cell.name
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        return replace(
+            read_scheme(self.cell.source, self.maximum, is_code=True),
+            items=(Item("right", self.maximum, "The function is right."),),
+        )
+
+
 @dataclass(frozen=True)
 class Answer:
     question: Question
@@ -91,7 +119,7 @@ class Answer:
         has_pictures = re.search(r"!\[|<img", self.text + shown, re.I)
         pictures = results.pictures(self.folder) if has_pictures else {}
         page = self.question.render(self.text, pictures) if self.text else ""
-        return page + markup.to_html(shown, pictures)
+        return page + (shown and _SAVED + markup.to_html(shown, pictures))
 
     @property
     def digest(self) -> str:
@@ -110,6 +138,14 @@ def questions(assignment: Assignment) -> list[Question]:
         Question(assignment, notebook, cell)
         for notebook in assignment.notebooks
         for cell in notebook.having("written")
+    ]
+
+
+def exercises(assignment: Assignment) -> list[Exercise]:
+    return [
+        Exercise(assignment, notebook, cell)
+        for notebook in assignment.notebooks
+        for cell in notebook.having("answer")
     ]
 
 

@@ -47,7 +47,7 @@ class _Request(_Handler):
     def post(self, verb: str) -> None:
         given = self.request.headers.get("Authorization", "")
         if not hmac.compare_digest(given.encode(), f"token {self.settings['token']}".encode()):
-            return self._refuse(403, "Open the address that `optcourse mark` printed last.")
+            return self._refuse(403, "Open the address that “optcourse mark” printed last.")
         try:
             asked = json.loads(self.request.body)
             self.write(getattr(self.settings["desk"], verb)(asked))

@@ -12,7 +12,7 @@ from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
 from course_utils.course.output import counted, listing, save
 from course_utils.marking import page, requests, rubric, views
-from course_utils.marking.book import Book, books, claim, release, transaction
+from course_utils.marking.book import Book, ExerciseBook, books, claim, release, transaction
 from course_utils.marking.likeness import in_a_row
 from course_utils.marking.questions import answers_of
 from course_utils.marking.views import Json
@@ -32,7 +32,8 @@ def lend(
     """Write a page with unmarked answers that no one else has: at most `most` for each question."""
     marker, share = requests.marker(marker), secrets.token_hex(16)
     course, lent, questions = assignments[0].course, [], []
-    for book in _chosen(books(assignments), only):
+    written = [book for book in books(assignments).values() if not isinstance(book, ExerciseBook)]
+    for book in _chosen(written, only):
         with transaction(course) as db:
             # What this marker was lent before is lent again, so that a lost file can be replaced.
             taken = {
@@ -64,19 +65,17 @@ def lend(
     )
 
 
-def _chosen(found: dict[str, Book], only: Sequence[str]) -> list[Book]:
+def _chosen(found: list[Book], only: Sequence[str]) -> list[Book]:
     def names(book: Book) -> set[str]:
         asked = book.question
         known = asked.cell.name, asked.title, asked.title.split()[-1], asked.notebook.name
         return {name.casefold() for name in known}
 
     for name in only:
-        if not any(name.casefold() in names(book) for book in found.values()):
-            choices = ", ".join(
-                f"{b.question.cell.name} ({b.question.title})" for b in found.values()
-            )
+        if not any(name.casefold() in names(book) for book in found):
+            choices = ", ".join(f"{b.question.cell.name} ({b.question.title})" for b in found)
             raise CourseError(f"There is no question {name}. Choose from {choices}.")
-    return [b for b in found.values() if not only or names(b) & {name.casefold() for name in only}]
+    return [b for b in found if not only or names(b) & {name.casefold() for name in only}]
 
 
 def merge(assignments: Sequence[Assignment], file: Path) -> str:
@@ -116,7 +115,7 @@ def merge(assignments: Sequence[Assignment], file: Path) -> str:
 def _take(db: Connection, book: Book, mark: Json, marker: str, share: str) -> bool:
     """Write one mark, and say whether that changed anything."""
     book.lock(db)
-    state, items, maximum = book.state(db, mark["id"]), book.rubric(db), book.question.cell.points
+    state, items, maximum = book.state(db, mark["id"]), book.rubric(db), book.question.maximum
     where = f"{book.question.title}, answer {state.id[:6]} ({state.student})"
     try:
         made = requests.made(mark, items, maximum, marker)

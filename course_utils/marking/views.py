@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
-from course_utils.marking.book import Book, State
+from course_utils.marking.book import Book, ExerciseBook, State
 from course_utils.marking.rubric import Item
 from course_utils.pages import markup
 
@@ -13,14 +13,16 @@ Json = dict[str, Any]
 
 
 def question(book: Book) -> Json:
-    asked = book.question
+    asked, is_exercise = book.question, isinstance(book, ExerciseBook)
     model = asked.scheme.model
     attachments = asked.cell.stored.get("attachments")
     return {
         "id": book.id,
         "title": asked.title,
-        "group": f"{asked.assignment.name} / {asked.notebook.name}",
-        "maximum": asked.cell.points,
+        "group": f"{asked.assignment.name} / {asked.notebook.name}"
+        + (": code" if is_exercise else ""),
+        "exercise": is_exercise,
+        "maximum": asked.maximum,
         "html": asked.html,
         "model": {
             "html": markup.code(model) if asked.cell.is_code else markup.to_html(model, attachments)

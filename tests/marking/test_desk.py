@@ -18,7 +18,7 @@ from essays import (
 )
 
 from course_utils.course.errors import CourseError
-from course_utils.grading import batch
+from course_utils.grading import batch, gradebook
 from course_utils.marking.desk import Desk
 
 UNMARKED = None, True, None
@@ -124,6 +124,62 @@ def test_marks_survive_a_regrade_and_a_changed_answer_comes_back(course):
     assert standing(course, "bbb").total is None
     marker.save(1, 2)
     assert standing(course, "bbb").total == 3.5
+
+
+@pytest.fixture
+def two_tests(tmp_path):
+    """An exercise whose two tests are worth 2 points and 1, and a student with only a PDF."""
+    course, stored = new_course(tmp_path), source()
+    second = json.loads(json.dumps(stored["cells"][3]).replace("double-hidden", "double-hidden-2"))
+    second["metadata"]["nbgrader"]["points"] = 1
+    stored["cells"].insert(4, second)
+    (course.folder("source") / "steps.ipynb").write_text(json.dumps(stored))
+    course.folder("submitted", "aaa").mkdir(parents=True)
+    (course.folder("submitted", "aaa") / "scan.pdf").write_bytes(b"%PDF-1.4")
+    return week(tmp_path)
+
+
+def test_code_that_no_test_could_run_is_marked_and_later_left_to_the_tests(two_tests):
+    def by_hand():
+        with gradebook.opened(course.course) as book:
+            cells = "double-hidden", "double-hidden-2"
+            return [book.find_grade(c, "steps", "week1", "aaa").manual_score for c in cells]
+
+    course = two_tests
+    list(batch.grade([course]))
+    for question in (0, 1):
+        sit(course, question=question).save()
+    marker = sit(course, question=2)
+    id, stamp = marker.answer["id"], marker.save(adjust=1.5, comment="By eye.")["saved"]
+    assert by_hand() == [1, 0.5] and standing(course, "aaa").total == 1.5
+    assert standing(course, "aaa").marks[0].comment == "By eye."
+    marker.ask("undo", id=id, stamp=stamp)
+    assert marker.view["left"] == 1 and standing(course, "aaa").total is None
+    marker.save(adjust=1.5)
+
+    (course.folder("submitted", "aaa") / "scan.pdf").unlink()
+    hand_in(course, "aaa")
+    list(batch.grade([course]))
+    for question in (0, 1):
+        sit(course, question=question).find("aaa").save()
+    marker = sit(course, question=2)
+    assert (marker.answer["score"], marker.answer["tested"]) == (1.5, 3)
+    assert standing(course, "aaa").total is None
+    stamp = marker.save(adjust=3)["saved"]
+    assert by_hand() == [None, None] and standing(course, "aaa").total == 3
+    marker.ask("undo", id=id, stamp=stamp)
+    assert marker.answer["score"] == 1.5 and standing(course, "aaa").total is None
+
+
+def test_points_for_code_from_formgrader_are_confirmed_when_the_code_changes(course):
+    in_formgrader(course, "eee", 0.5, cell="double-hidden")
+    hand_in(course, "eee", double="def double(x):\n    return x * 2")
+    list(batch.grade([course]))
+    marker = sit(course, question=2)
+    assert marker.answer["name"] == "eee" and marker.view["total"] == 1
+    assert standing(course, "eee").total is None
+    marker.save(adjust=0.5)
+    assert standing(course, "eee").total == 0.5
 
 
 def test_marks_and_rubric_follow_a_notebook_to_another_assignment(course):

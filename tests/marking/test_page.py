@@ -88,6 +88,13 @@ def test_a_question_is_marked_by_keyboard_and_outlives_the_server(tmp_path, page
         assert recorded(course, second)[0] == 0.5
 
         third = name(page)
+        press(page, "e")
+        page.click("#add")
+        page.locator("#rows input").last.fill("-1")
+        page.locator("#rows textarea").last.fill("Too long.")
+        page.click("#editor .main")
+        press(page, "4", "+")  # From 0, although the ticks add up to less.
+        assert page.inner_text("#score") == "0.25 / 2"
         press(page, "0", "+", "c")
         press(page, "ArrowDown", "Enter")
         assert recorded(course, third) == (0.25, False, "Be brief.")
@@ -96,6 +103,7 @@ def test_a_question_is_marked_by_keyboard_and_outlives_the_server(tmp_path, page
         page.locator("#rows input").first.fill("1.5")
         press(page, "Enter")
         assert recorded(course, first)[0] == 1.75
+        assert page.inner_text("#sum") == "adds up to 2.5, not 2"
         press(page, "u")
         assert recorded(course, first)[0] == 1.25
 

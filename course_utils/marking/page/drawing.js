@@ -20,10 +20,10 @@ function make(tag, properties, ...children) {
   return element;
 }
 
-function total(rubric, { ticks, adjust }, maximum) {
-  const sum = rubric.reduce((sum, item) => sum + item.points * (ticks[item.id] ?? 0), adjust);
-  return Math.min(Math.max(sum, 0), maximum);
-}
+const ticked = (rubric, ticks) => rubric.reduce((sum, item) => sum + item.points * (ticks[item.id] ?? 0), 0);
+const within = (points, maximum) => Math.min(Math.max(points, 0), maximum);
+const total = (rubric, { ticks, adjust }, maximum) => within(ticked(rubric, ticks) + adjust, maximum);
+const allItems = rubric => Object.fromEntries(rubric.map(item => [item.id, item.points > 0 ? 1 : 0]));
 
 function download(blob, name) {
   // Without a type of its own, a student's file is saved and never shown as part of this page.
@@ -61,6 +61,7 @@ function drawQuestion() {
   $("question").innerHTML = question.html;
   $("model").innerHTML = question.model.html;
   $("remarks").innerHTML = question.remarks.html;
+  $("edit")?.toggleAttribute("hidden", question.exercise);
   fitFormulas($("asked"));
   $("asked").scrollTop = 0;
 }
@@ -114,13 +115,19 @@ function drawNotes() {
   } else if (answer?.score != null && !answer.made) {
     note(`${markOf(answer)}. Ticking an item replaces that mark.`);
   }
+  if (answer?.tested != null) {
+    const take = make("button", { onclick: () => act(KEYS.t) }, make("kbd", {}, "T"), " Take that");
+    note(`The tests give this code ${counted(answer.tested, "point")}. `, take);
+  } else if (answer?.pending && now.question.exercise) {
+    note("The tests could not run. Mark the code here, or get a readable notebook and grade again.");
+  }
   if (answer?.extra) note(`It has ${counted(answer.extra, "point")} of extra credit from Formgrader besides.`);
   if (answer?.held) note(`${answer.held.marker} has this answer ${answer.held.lent ? "in a share" : "open"}.`);
   if (answer?.files) {
     const buttons = answer.files.map(name => make("button", { onclick: () => act(() => fetchFile(name)) }, name));
     // These may name the student, so beside an answer they are folded away.
-    const lead = answer.source ? "The grader has a note on this notebook" : "No answer could be picked out here";
-    const summary = make("summary", {}, lead);
+    const more = answer.files.length > 1 ? "There may be more in the student’s other files" : "The grader has a note";
+    const summary = make("summary", {}, answer.source ? more : "No answer could be picked out here", " ", make("kbd", {}, "F"));
     note(make("details", { open: !answer.source }, summary, answer.notes.join(" "), make("div", {}, ...buttons)));
   }
   $("notes").replaceChildren(...notes);
@@ -141,6 +148,8 @@ function drawMark() {
     button.setAttribute("aria-pressed", share === 0.5 ? "mixed" : Boolean(share));
     return button;
   }));
+  const full = number(ticked(rubric, allItems(rubric)));
+  $("sum").textContent = full === number(question.maximum) ? "" : `adds up to ${full}, not ${number(question.maximum)}`;
   for (const control of $("choices").querySelectorAll("button, textarea")) control.disabled = !answer;
   const points = total(rubric, draft, question.maximum);
   $("none").setAttribute("aria-pressed", draft.decided && !points && !Object.keys(draft.ticks).length);
@@ -166,4 +175,6 @@ function drawComments() {
     button.setAttribute("aria-pressed", text === now.draft.comment);
     return button;
   }));
+  // Below a long rubric, the comments on offer would be out of sight.
+  if (document.activeElement === $("comment")) $("comments").scrollIntoView({ block: "nearest" });
 }

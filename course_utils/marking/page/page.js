@@ -74,6 +74,7 @@ function show(view, question = now.question, draft = null) {
   drawComments();
   if (view.said) say(view.said);
   $("answer").focus({ preventScroll: true });
+  $("choices").scrollTop = 0;
 }
 
 function change(values) {
@@ -96,9 +97,8 @@ function tick(index, half) {
 
 function adjust(by) {
   const { draft, question, view } = now;
-  const wanted = total(view.rubric, draft, question.maximum) + by;
-  const ticked = total(view.rubric, { ...draft, adjust: 0 }, Infinity);
-  decide(draft.ticks, Math.min(Math.max(wanted, 0), question.maximum) - ticked);
+  const wanted = within(total(view.rubric, draft, question.maximum) + by, question.maximum);
+  decide(draft.ticks, wanted - ticked(view.rubric, draft.ticks));
 }
 
 function repeat() {
@@ -190,7 +190,7 @@ function editorRow({ id, points, text }, uses = 0) {
 }
 
 async function edit() {
-  if ($("hand-back")) return;
+  if ($("hand-back") || now.question.exercise) return;
   const uses = await ask("uses");
   $("rows").replaceChildren(...now.view.rubric.map(item => editorRow(item, uses[item.id])));
   $("fault").textContent = "";
@@ -222,8 +222,9 @@ function toggle(name) {
 const neighbour = by => now.questions[now.questions.indexOf(now.question) + by];
 const KEYS = {
   0: () => decide({}, 0),
-  a: () => decide(Object.fromEntries(now.view.rubric.map(item => [item.id, item.points > 0 ? 1 : 0])), 0),
+  a: () => decide(allItems(now.view.rubric), 0),
   r: repeat,
+  t: () => now.view.answer?.tested != null && decide({}, now.view.answer.tested),
   "+": () => adjust(0.25),
   "=": () => adjust(0.25),
   "-": () => adjust(-0.25),
@@ -238,6 +239,8 @@ const KEYS = {
   s: () => toggle("source"),
   n: () => toggle("names"),
   e: edit,
+  f: () => $("notes").querySelector("details")?.toggleAttribute("open"),
+  z: () => $("work").classList.toggle("wide"),
   "?": () => $("keys").showModal(),
 };
 
@@ -286,11 +289,15 @@ addEventListener("mousedown", event => event.target.closest("header button, main
 addEventListener("click", ({ target }) => {
   const key = target.closest("[data-key]")?.dataset.key;
   if (key && now.view) act(KEYS[key]);
-  if (target.matches("#answer img")) target.classList.toggle("whole");
+  if (target.matches("#answer img")) {
+    KEYS.z();
+    target.scrollIntoView();
+  }
   target.closest(".prose a")?.setAttribute("target", "_blank");
 });
 addEventListener("beforeunload", event => now.draft?.touched && event.preventDefault());
 $("comment").oninput = ({ target }) => change({ comment: target.value, typed: target.value });
+$("comment").onfocus = drawComments;
 $("questions").onchange = ({ target: { value } }) => act(() => open(now.questions.find(each => each.id === value)));
 $("marker").onchange = () => {
   remembered.marker = $("marker").value;

@@ -17,7 +17,7 @@ const desk = (() => {
       body: JSON.stringify(asked),
     }).catch(() => {
       throw Error("The server does not answer, so this was not saved. Earlier marks are safe. " +
-        "Run `optcourse mark` again, and open the address that it prints.");
+        "Run “optcourse mark” again, and open the address that it prints.");
     });
     if (!reply.ok) {
       throw Error((await reply.json().catch(() => ({}))).error ?? "The server failed: see its terminal.");
