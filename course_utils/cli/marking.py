@@ -38,11 +38,14 @@ def copies(args: Namespace) -> str:
 def report(args: Namespace) -> str:
     """Write the class at a glance, as one page."""
     from course_utils.grading import standings
+    from course_utils.marking.questions import questions
     from course_utils.reports.report import write_report
 
     assignments = here().select(args.assignment)
     handed_in = [each for each in assignments if each.students()] or assignments[:1]
-    return write_report({each.name: list(standings.read(each)) for each in handed_in}, args.out)
+    classes = {each.name: list(standings.read(each)) for each in handed_in}
+    titles = {(q.notebook.name, q.cell.name): q.title for a in handed_in for q in questions(a)}
+    return write_report(classes, args.out, titles)
 
 
 def declare(commands: Commands) -> None:

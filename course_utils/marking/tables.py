@@ -18,6 +18,7 @@ from sqlalchemy import (
     inspect,
     select,
 )
+from sqlalchemy.exc import DatabaseError
 
 from course_utils.course.folder import Assignment, Course
 from course_utils.grading.gradebook import (
@@ -30,6 +31,8 @@ from course_utils.grading.gradebook import (
     opened,
 )
 from course_utils.marking.rubric import Item
+
+Applied = dict[tuple[str, str], list[tuple[float, str]]]
 
 OURS = MetaData()
 RUBRICS = Table(
@@ -95,14 +98,16 @@ def _marks_of_a_student() -> Select:
     )
 
 
-def applied(assignment: Assignment, student: str) -> dict[tuple[str, str], list[tuple[float, str]]]:
+def applied(assignment: Assignment, student: str) -> Applied:
     """Return the points and words of the rubric items that applied, by notebook and cell."""
     with engine(assignment.course, keep_open=True).connect() as db:
-        if not inspect(db).has_table(MARKS.name):
-            return {}
-        rows = db.execute(
-            _marks_of_a_student(), {"assignment": assignment.name, "student": student}
-        )
+        try:
+            whose = {"assignment": assignment.name, "student": student}
+            rows = db.execute(_marks_of_a_student(), whose)
+        except DatabaseError:
+            if inspect(db.engine).has_table(MARKS.name):
+                raise
+            return {}  # The marking page has never been opened.
         return {(notebook, cell): _lines(entries, made) for notebook, cell, entries, made in rows}
 
 

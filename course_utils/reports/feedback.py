@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+import os
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from course_utils import pages
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
 from course_utils.course.output import counted, listing, save
+from course_utils.grading import results
 from course_utils.grading.results import NotebookResult, Verdict
 from course_utils.grading.standings import NO_RESULT, Mark, Standing, read
 from course_utils.marking import questions, tables
@@ -92,8 +94,7 @@ def text(assignment: Assignment, standing: Standing) -> str:
 def write(assignment: Assignment, standing: Standing) -> None:
     """Bring a student's pages up to date. If their result is stale, they have none."""
     folder = assignment.folder("feedback", standing.student)
-    chapters = [] if withheld(standing) else _chapters(assignment, standing)
-    wanted = _pages(standing, chapters) if chapters else {}
+    wanted = {} if withheld(standing) else _pages(standing)
     for old in folder.glob("*.html"):
         if old.stem not in wanted:
             old.unlink()
@@ -101,26 +102,22 @@ def write(assignment: Assignment, standing: Standing) -> None:
         return
 
     folder.mkdir(parents=True, exist_ok=True)
-    overview = _digest(
-        _version(),
-        [standing.student, standing.name, standing.lateness, _total(standing)],
-        [(each.title, _tally(each.marks), each.result.file) for each in chapters],
+    # A page ends with a digest of all that it was made from, which is quicker than making it.
+    result = assignment.folder("autograded", standing.student) / results.FILE_NAME
+    made_from = _digest(
+        _version(assignment),
+        hashlib.sha256(result.read_bytes()).hexdigest(),
+        [standing.student, standing.name, standing.lateness, _total(standing), wanted],
+        [(mark.score, mark.comment) for mark in standing.marks],
+        sorted(_applied(assignment, standing).items()),
     )
-    for name, shown in wanted.items():
-        # A page ends with a digest of all that it was made from.
-        parts = [part for chapter in shown for part in chapter.parts]
-        made_from = (
-            [chapter.result for chapter in shown],
-            [(p.mark, p.title, p.items, p.question and p.question.html) for p in parts],
-        )
-        seal, path = (
-            f"\n<!-- {_digest(overview, made_from)} -->\n".encode(),
-            folder / f"{name}.html",
-        )
-        if not (path.is_file() and path.read_bytes().endswith(seal)):
-            save(
-                path, _render(assignment, standing, chapters, shown).encode(errors="replace") + seal
-            )
+    seal, chapters = f"\n<!-- {made_from} -->\n".encode(), None
+    for name, notebooks in wanted.items():
+        if not _ends_with(path := folder / f"{name}.html", seal):
+            chapters = chapters or _chapters(assignment, standing)
+            shown = [each for each in chapters if each.result.name in notebooks]
+            html = _render(assignment, standing, chapters, shown)
+            save(path, html.encode(errors="replace") + seal)
 
     # Work that did not come through the exchange has neither file, and would stop the release.
     for name, stand_in in {
@@ -147,26 +144,32 @@ def write_all(assignment: Assignment) -> str:
     return "\n".join([f"Wrote feedback for {counted(written, 'student')}.", *warning])
 
 
-def _pages(standing: Standing, chapters: list[Chapter]) -> dict[str, list[Chapter]]:
-    """Return what each page shows, by its name.
+def _ends_with(path: Path, seal: bytes) -> bool:
+    try:
+        with path.open("rb") as file:
+            file.seek(-len(seal), os.SEEK_END)
+            return file.read() == seal
+    except OSError:
+        return False
+
+
+def _pages(standing: Standing) -> dict[str, list[str]]:
+    """Return the notebooks that each page shows, by its name.
 
     The exchange delivers a page only under the name of a notebook at the top of the submitted
     folder, and links to none unless each of those has one.
     """
-    shown = {chapter.result.name: [chapter] for chapter in chapters}
+    found = standing.notebooks
+    shown = {each.name: [each.name] for each in found}
     if not (standing.submitted / SECRET).exists():
         return shown
     stems = (path.stem for path in standing.submitted.glob("[!.]*.ipynb"))
     names = sorted(stem for stem in stems if len(stem.encode(errors="replace")) <= MAX_NAME)
     for name in names:
-        shown[name] = [
-            each
-            for each in chapters
-            if name == each.result.name or f"{name}.ipynb" == each.result.file
-        ]
-    delivered = [chapter for name in names for chapter in shown[name]]
+        shown[name] = [e.name for e in found if name == e.name or f"{name}.ipynb" == e.file]
+    delivered = [notebook for name in names for notebook in shown[name]]
     if names:
-        shown[names[0]] += [each for each in chapters if each.result.file and each not in delivered]
+        shown[names[0]] += [each.name for each in found if each.file and each.name not in delivered]
     return shown
 
 
@@ -175,11 +178,15 @@ def _questions(assignment: Assignment) -> dict[tuple[str, str], Question]:
     return {(q.notebook.name, q.cell.name): q for q in questions.questions(assignment)}
 
 
+def _applied(assignment: Assignment, standing: Standing) -> tables.Applied:
+    is_marked = any(mark.written and mark.score is not None for mark in standing.marks)
+    return tables.applied(assignment, standing.student) if is_marked else {}
+
+
 def _chapters(assignment: Assignment, standing: Standing) -> list[Chapter]:
     if why := withheld(standing):
         raise CourseError(f"{standing.student} can have no feedback. {why} Run `optcourse grade`.")
-    is_marked = any(mark.written and mark.score is not None for mark in standing.marks)
-    applied = tables.applied(assignment, standing.student) if is_marked else {}
+    applied = _applied(assignment, standing)
     found = {result.name: result for result in standing.notebooks}
     chapters = []
     for notebook in (each for each in assignment.notebooks if each.name in found):
@@ -249,15 +256,16 @@ def _signed(amount: float) -> str:
     return f"{'−' if amount < 0 else '+'}{points(abs(amount))}"
 
 
-@cache
-def _version() -> str:
-    """Return a digest of the code that shapes a page."""
+@lru_cache(maxsize=64)
+def _version(assignment: Assignment) -> str:
+    """Return a digest of the code and the notebooks that shape a page."""
     files = [
         *HERE.glob("feedback.*"),
         *Path(pages.__file__).parent.glob("*.*"),
         Path(questions.__file__),
     ]
-    return _digest(*(path.read_text("utf-8", "replace") for path in sorted(files)))
+    code = [path.read_text("utf-8", "replace") for path in sorted(files)]
+    return _digest(code, [[cell.stored for cell in each.cells] for each in assignment.notebooks])
 
 
 def _digest(*parts: Any) -> str:

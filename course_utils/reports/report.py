@@ -1,5 +1,6 @@
 """`optcourse report`: the class at a glance, as one page that needs no script or network."""
 
+import math
 import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -11,13 +12,16 @@ from course_utils.grading.standings import Mark, Standing
 from course_utils.pages.look import templates
 
 HERE = Path(__file__).parent
-BINS = 10
+BINS = 10  # At most.
+
+Titles = Mapping[tuple[str, str], str]  # Such as "Question 1.A", by notebook and cell.
 
 
 @dataclass(frozen=True)
 class Distribution:
     maximum: float
-    counts: list[int]  # In equal bins, the last of which includes the maximum.
+    width: float  # Of a bin: a round number.
+    counts: list[int]  # The last bin includes the maximum.
     median: float
     mean: float
 
@@ -33,16 +37,16 @@ class Exercise:
     pending: list[str]
 
 
-def write_report(classes: Mapping[str, list[Standing]], out: Path) -> str:
+def write_report(classes: Mapping[str, list[Standing]], out: Path, titles: Titles) -> str:
     """Write one page with a report for each assignment in `classes`, and return a summary."""
-    made = {name: _report(name, standings) for name, standings in classes.items()}
+    made = {name: _report(name, standings, titles) for name, standings in classes.items()}
     reports = {name: report for name, (report, _) in made.items()}
     page = templates(HERE).get_template("report.html.j2").render(reports=reports)
     save(out, page.encode(errors="replace"))
     return "\n".join([f"Wrote {out}.", *(summary for _, summary in made.values())])
 
 
-def _report(assignment: str, standings: list[Standing]) -> tuple[str, str]:
+def _report(assignment: str, standings: list[Standing], titles: Titles) -> tuple[str, str]:
     """Return one assignment's part of the page, and a line about it."""
     standings = [each for each in standings if not each.lateness.excused]
     # Scores that need attention are missing or stale, and would count as failures.
@@ -62,6 +66,7 @@ def _report(assignment: str, standings: list[Standing]) -> tuple[str, str]:
         .get_template("assignment.html.j2")
         .render(
             assignment=assignment,
+            titles=titles,
             names={each.student: each.name for each in standings},
             unsettled=len(standings) - len(graded),
             graded=len(graded),
@@ -70,7 +75,7 @@ def _report(assignment: str, standings: list[Standing]) -> tuple[str, str]:
             totals=_distribution(totals, sum(mark.maximum for mark in marks)),
             exercises=exercises,
             mistakes=_commonest(
-                (cause, each.student) for each in graded for cause in _mistakes(each)
+                (cause, each.student) for each in graded for cause in _mistakes(each, titles)
             ),
             attention=_commonest((s.attention, s.student) for s in standings if s.attention),
             flags=_commonest(
@@ -95,11 +100,13 @@ def _report(assignment: str, standings: list[Standing]) -> tuple[str, str]:
 def _distribution(scores: list[float], maximum: float) -> Distribution | None:
     if not scores or not maximum:
         return None
-    counts = [0] * BINS
+    power = 10 ** math.floor(math.log10(maximum / BINS))
+    width = next(power * n for n in (1, 2, 2.5, 5, 10) if round(maximum / (power * n), 6) <= BINS)
+    counts = [0] * math.ceil(round(maximum / width, 6))
     for score in scores:
         # Rounded, so that a sum of tenths that should lie on an edge does not fall below it.
-        counts[min(BINS - 1, max(0, int(round(BINS * score / maximum, 6))))] += 1
-    return Distribution(maximum, counts, statistics.median(scores), statistics.fmean(scores))
+        counts[min(len(counts) - 1, max(0, int(round(score / width, 6))))] += 1
+    return Distribution(maximum, width, counts, statistics.median(scores), statistics.fmean(scores))
 
 
 def _exercise(graded: list[Standing], index: int, mark: Mark) -> Exercise:
@@ -114,7 +121,7 @@ def _exercise(graded: list[Standing], index: int, mark: Mark) -> Exercise:
     )
 
 
-def _mistakes(standing: Standing) -> Iterable[tuple[str, str]]:
+def _mistakes(standing: Standing, titles: Titles) -> Iterable[tuple[str, str]]:
     """Return each exercise that lost points, with its first diagnosis, which is the most basic."""
     first: dict[tuple[str, str], str] = {}
     for notebook in standing.notebooks:
@@ -130,7 +137,7 @@ def _mistakes(standing: Standing) -> Iterable[tuple[str, str]]:
             first[mark.notebook, mark.name] = "Left blank."
         elif not mark.written and round(mark.score - mark.maximum, 6) < 0:
             first.setdefault((mark.notebook, mark.name), "Fails a test, with no diagnosis.")
-    return [(exercise, mistake) for (_, exercise), mistake in first.items()]
+    return [(titles.get(key, key[1]), mistake) for key, mistake in first.items()]
 
 
 def _commonest[Key](pairs: Iterable[tuple[Key, str]]) -> list[tuple[Key, list[str]]]:

@@ -60,6 +60,14 @@ def test_only_a_page_that_would_change_is_rendered(course, monkeypatch):
     feedback.write_all(course)
     assert rendered == ["bbb"]
 
+    marker = Marker(Desk([course], "Aa A")).find("aaa")
+    marker.save(1)
+    feedback.write_all(course)
+    reworded = [item | {"text": "Other words."} for item in marker.rubric]
+    marker.ask("edit", rubric=marker.rubric, items=reworded)
+    feedback.write_all(course)
+    assert rendered == ["bbb", "aaa", "aaa"] and "Other words." in pages(course, "aaa")["steps"]
+
 
 def test_a_stale_result_loses_its_page(course):
     feedback.write_all(course)

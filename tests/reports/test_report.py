@@ -40,7 +40,7 @@ def standing(student, score=80, written=None, mistakes=(), attention="", name=""
 @pytest.fixture
 def report(tmp_path):
     def make(*standings):
-        write_report({"week1": list(standings)}, tmp_path / "report.html")
+        write_report({"week1": list(standings)}, tmp_path / "report.html", {("01", "why"): "1.A"})
         return Page(tmp_path / "report.html")
 
     return make
@@ -56,11 +56,11 @@ def test_rates_and_scores_leave_out_those_who_need_attention(report):
     )
     assert "5 submitted 1 with a total 3 with marks pending 1 in need of attention" in page.text
     assert "01 is cut short. eee" in page.text
-    assert "4 students; median 60.0 and mean 50.0 of 80" in page.text
-    assert "fully marked so far 1 student; median 95.0" in page.text
-    assert page.values("aria-label")[0].endswith(": 1, 0, 0, 0, 0, 1, 0, 0, 0, 2")
+    assert "4 students; median 60 and mean 50 of 80" in page.text
+    assert "fully marked so far 1 student; median 95 " in page.text
+    assert page.values("aria-label")[0].endswith(": 1, 0, 0, 0, 1, 0, 0, 2")
     assert "huber_loss 50% (2)" in page.text
-    assert "why bbb , ccc , ddd 15.0 of 20" in page.text
+    assert "1.A bbb , ccc , ddd 15 of 20" in page.text
 
 
 def test_mistakes_count_once_a_student_and_the_commonest_is_first(report):
@@ -89,10 +89,10 @@ def test_an_exercise_that_many_leave_blank_comes_first(report):
 def test_each_assignment_has_its_own_report_without_those_excused(tmp_path):
     excused = replace(standing("bbb", 0), lateness=Lateness(excused=True))
     classes = {"week1": [standing("aaa", 80), excused], "week2": [standing("aaa", 40)]}
-    assert "week2: 1 student" in write_report(classes, tmp_path / "report.html")
+    assert "week2: 1 student" in write_report(classes, tmp_path / "report.html", {})
     page = Page(tmp_path / "report.html")
     first, second = page.text.split("Class report: week2")
-    assert "mean 80.0" in first and "mean 40.0" in second
+    assert "mean 80 " in first and "mean 40 " in second
     assert len(set(page.values("id"))) == len(page.values("id"))
 
 
