@@ -141,6 +141,9 @@ class Book:
         query = select(GRADES.c.id, SUBMISSIONS.c.student_id).select_from(GRADES_OF_STUDENTS)
         return {row.id: row.student_id for row in db.execute(query.where(*self._answered))}
 
+    def texts(self, db: Connection) -> dict[str, str]:
+        return {id: self.question.answer(who).text for id, who in self.students(db).items()}
+
     def count(self, db: Connection) -> tuple[int, int]:
         """Return how many answers are left, and how many there are."""
         left, total = db.execute(

@@ -15,7 +15,6 @@ from course_utils.course.output import counted
 from course_utils.marking import requests, views
 from course_utils.marking.book import Book, State, books, claim, transaction
 from course_utils.marking.likeness import in_a_row
-from course_utils.marking.questions import answers_of
 from course_utils.marking.views import Json
 from course_utils.submissions.identity import BOOKKEEPING, identity_in
 
@@ -96,9 +95,7 @@ class Desk:
         book = self._book(asked)
         with transaction(self._course) as db:
             if book.id not in self._rows:  # Before the lock, since this can take a second.
-                students = book.students(db)
-                texts = answers_of(book.question, students.values())
-                self._rows[book.id] = in_a_row({id: texts[who] for id, who in students.items()})
+                self._rows[book.id] = in_a_row(book.texts(db))
             book.lock(db)
             yield db, book
 

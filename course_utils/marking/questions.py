@@ -3,7 +3,6 @@
 import difflib
 import hashlib
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -147,8 +146,3 @@ def exercises(assignment: Assignment) -> list[Exercise]:
         for notebook in assignment.notebooks
         for cell in notebook.having("answer")
     ]
-
-
-def answers_of(question: Question, students: Iterable[str]) -> dict[str, str]:
-    """Return the text of each student's answer."""
-    return {student: question.answer(student).text for student in students}

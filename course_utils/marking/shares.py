@@ -14,7 +14,6 @@ from course_utils.course.output import counted, listing, save
 from course_utils.marking import page, requests, rubric, views
 from course_utils.marking.book import Book, ExerciseBook, books, claim, release, transaction
 from course_utils.marking.likeness import in_a_row
-from course_utils.marking.questions import answers_of
 from course_utils.marking.views import Json
 from course_utils.pages.look import points
 
@@ -42,12 +41,8 @@ def lend(
                 if not held.until and held.marker != marker
             }
             free = book.pending(db) - taken
-            students = {id: student for id, student in book.students(db).items() if id in free}
-            texts = answers_of(book.question, students.values())
             # An answer that lies in the student's other files cannot be marked from here.
-            row = in_a_row(
-                {id: texts[student] for id, student in students.items() if texts[student]}
-            )
+            row = in_a_row({id: text for id, text in book.texts(db).items() if text and id in free})
             if answers := [views.answer(book.state(db, id)) for id in row[::-1][:most]]:
                 more = {"rubric": views.rubric(book.rubric(db)), "comments": book.comments(db)}
                 questions.append(views.question(book) | more | {"answers": answers})

@@ -28,7 +28,7 @@ def templates(folder: Path) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "markdown": lambda *given: Markup(markup.to_html(*given)),
+        "markdown": lambda text: Markup(markup.to_html(text)),
         "code": lambda text: Markup(markup.code(text)),
         "points": points,
     }

@@ -27,7 +27,7 @@ class Distribution:
 
 
 @dataclass(frozen=True)
-class Exercise:
+class Rate:
     """How the graded students did on one exercise or written question."""
 
     mark: Mark
@@ -52,7 +52,7 @@ def _report(assignment: str, standings: list[Standing], titles: Titles) -> tuple
     # Scores that need attention are missing or stale, and would count as failures.
     graded = [each for each in standings if not each.attention]
     marks = standings[0].marks if standings else []
-    exercises = [_exercise(graded, index, mark) for index, mark in enumerate(marks)]
+    exercises = [_rate(graded, index, mark) for index, mark in enumerate(marks)]
     automatic = [
         sum(mark.score or 0 for mark in each.marks if not mark.written)
         for each in graded
@@ -109,10 +109,10 @@ def _distribution(scores: list[float], maximum: float) -> Distribution | None:
     return Distribution(maximum, width, counts, statistics.median(scores), statistics.fmean(scores))
 
 
-def _exercise(graded: list[Standing], index: int, mark: Mark) -> Exercise:
+def _rate(graded: list[Standing], index: int, mark: Mark) -> Rate:
     scores = [score for each in graded if (score := each.marks[index].score) is not None]
     full = sum(round(score - mark.maximum, 6) >= 0 for score in scores)
-    return Exercise(
+    return Rate(
         mark,
         full=full,
         part=sum(score > 0 for score in scores) - full,

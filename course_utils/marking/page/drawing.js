@@ -42,6 +42,8 @@ function say(text) {
 }
 
 function markOf({ made, score }) {
+  // Formgrader may have overruled only one of an exercise's tests.
+  if (!made && now.question.exercise) return `With Formgrader’s changes it has ${counted(score, "point")}`;
   return `${made ? made.marker : "Someone in Formgrader"} gave ${counted(score, "point")}`;
 }
 
