@@ -139,13 +139,14 @@ def two_tests(tmp_path):
     return week(tmp_path)
 
 
-def test_code_that_no_test_could_run_is_marked_and_later_left_to_the_tests(two_tests):
-    def by_hand():
+def test_code_is_marked_by_hand_then_confirmed_or_left_to_the_tests(two_tests):
+    def by_hand(student="aaa"):
         with gradebook.opened(course.course) as book:
             cells = "double-hidden", "double-hidden-2"
-            return [book.find_grade(c, "steps", "week1", "aaa").manual_score for c in cells]
+            return [book.find_grade(c, "steps", "week1", student).manual_score for c in cells]
 
     course = two_tests
+    hand_in(course, "bbb")
     list(batch.grade([course]))
     for question in (0, 1):
         sit(course, question=question).save()
@@ -159,27 +160,23 @@ def test_code_that_no_test_could_run_is_marked_and_later_left_to_the_tests(two_t
 
     (course.folder("submitted", "aaa") / "scan.pdf").unlink()
     hand_in(course, "aaa")
+    in_formgrader(course, "bbb", 0.25, cell="double-hidden-2")
+    hand_in(course, "bbb", double="def double(x):\n    return x * 2")
     list(batch.grade([course]))
     for question in (0, 1):
         sit(course, question=question).find("aaa").save()
+    assert standing(course, "bbb").total is None
     marker = sit(course, question=2)
+    marker.find("bbb").save(adjust=2.25)
+    assert by_hand("bbb") == [None, 0.25] and standing(course, "bbb").total == 2.25
+
+    marker.find("aaa")
     assert (marker.answer["score"], marker.answer["tested"]) == (1.5, 3)
     assert standing(course, "aaa").total is None
     stamp = marker.save(adjust=3)["saved"]
     assert by_hand() == [None, None] and standing(course, "aaa").total == 3
     marker.ask("undo", id=id, stamp=stamp)
     assert marker.answer["score"] == 1.5 and standing(course, "aaa").total is None
-
-
-def test_points_for_code_from_formgrader_are_confirmed_when_the_code_changes(course):
-    in_formgrader(course, "eee", 0.5, cell="double-hidden")
-    hand_in(course, "eee", double="def double(x):\n    return x * 2")
-    list(batch.grade([course]))
-    marker = sit(course, question=2)
-    assert marker.answer["name"] == "eee" and marker.view["total"] == 1
-    assert standing(course, "eee").total is None
-    marker.save(adjust=0.5)
-    assert standing(course, "eee").total == 0.5
 
 
 def test_marks_and_rubric_follow_a_notebook_to_another_assignment(course):
