@@ -34,10 +34,12 @@ def _run(answers: Answers, alpha: float, b: int) -> np.ndarray:
     batches = [rows[i : i + b] for i in range(0, len(rows), b)]
     steps = len(batches)
     path = answers.path("sgd", (steps + 1, 11), grad, np.zeros(11), batches, np.full(steps, alpha))
-    stops = (_SPARSE * steps).astype(int)
-    averages = [answers.array("tail_average", (11,), path[: k + 1]) for k in stops]
-    gaps = [problem.gap(params) for params in [*path[stops], *averages]]
-    return np.append(gaps, path[(_DENSE * steps).astype(int), 0])
+    last, averaged = [], []
+    # Work in advance can pause only at a call through `answers`, so the slow gaps lie between them.
+    for k in (_SPARSE * steps).astype(int):
+        last.append(problem.gap(path[k]))
+        averaged.append(problem.gap(answers.array("tail_average", (11,), path[: k + 1])))
+    return np.concatenate([last, averaged, path[(_DENSE * steps).astype(int), 0]])
 
 
 def _floor(answers: Answers, alpha: float, b: int) -> np.ndarray:
