@@ -33,6 +33,7 @@ class Block:
     source: str  # For an explorer, its name.
     images: Mapping[str, Any] = field(default_factory=dict)
     outputs: tuple[Output, ...] = ()
+    withheld: bool = False  # Whether it has further outputs, which would give an answer away.
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,10 @@ def article(notebook: Notebook, release: Any, solved: Any, explorers: set[str]) 
     secrets = _secrets(notebook, release)
     blocks: list[Block] = []
     for cell, released in zip(notebook.cells, release.cells, strict=True):
-        tags = released.metadata.get("tags", [])
-        found = [] if WITHOUT_OUTPUT in tags else outputs.get(released.id, [])
-        shown = [out for out in _outputs(found) if not any(line in out.data for line in secrets)]
-        blocks += _blocks(cell, released, tuple(shown), explorers)
+        found = list(_outputs(outputs.get(released.id, [])))
+        allowed = [] if WITHOUT_OUTPUT in released.metadata.get("tags", []) else found
+        shown = tuple(out for out in allowed if not any(line in out.data for line in secrets))
+        blocks += _blocks(cell, released, shown, len(shown) < len(found), explorers)
 
     opening = next((block.source for block in blocks if block.kind == "text"), "")
     title = re.search(r"(?m)^# +(.+)", opening)
@@ -77,7 +78,7 @@ def article(notebook: Notebook, release: Any, solved: Any, explorers: set[str]) 
 
 
 def _blocks(
-    cell: Cell, released: Any, outputs: tuple[Output, ...], explorers: set[str]
+    cell: Cell, released: Any, outputs: tuple[Output, ...], withheld: bool, explorers: set[str]
 ) -> Iterator[Block]:
     """Yield what a reader sees of a cell. What only works in a kernel is left out."""
     source = released.source
@@ -88,10 +89,10 @@ def _blocks(
         return
     elif cell.role != "provided":
         yield Block("stub", source)
-    elif "progress" not in _calls(source):
+    elif "progress" not in _calls(source, "progress"):
         names = [name for name in _explorers(source) if name in explorers]
         if not names:
-            yield Block("code", source, outputs=outputs)
+            yield Block("code", source, outputs=outputs, withheld=withheld)
         elif len(needs.statements(source)) > len(names):
             yield Block("code", source)
         yield from (Block("explorer", name) for name in names)
@@ -103,12 +104,13 @@ def explorers_in(notebook: Notebook) -> list[str]:
 
 
 def _explorers(source: str) -> list[str]:
-    calls = [call.rpartition(".") for call in _calls(source)]
+    calls = [call.rpartition(".") for call in _calls(source, "explorers")]
     return [name for owner, _, name in calls if owner.endswith("explorers")]
 
 
-def _calls(source: str) -> Iterator[str]:
-    for statement in needs.statements(source):
+def _calls(source: str, word: str) -> Iterator[str]:
+    """Yield what a cell calls, if it holds `word` at all. Most do not, and parsing is slow."""
+    for statement in needs.statements(source) if word in source else ():
         try:
             nodes = ast.walk(ast.parse(statement.text))
         except SyntaxError:

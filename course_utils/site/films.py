@@ -14,7 +14,8 @@ from course_utils.course.folder import Assignment
 from course_utils.explorers.scene import Scene
 from course_utils.site import frames
 
-_AT_A_TIME = 32  # Positions in one job.
+# Positions in one job. Setting an explorer up costs as much as twenty, so most are a single job.
+_AT_A_TIME = 128
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,12 @@ class Studio:
             self._pool.submit(frames.draw, source, positions[first : first + _AT_A_TIME])
             for first in range(0, len(positions), _AT_A_TIME)
         ]
-        common = self._pool.submit(frames.common, source)
 
         def wait() -> Film:
             drawn = [job.result() for job in jobs]
-            data, files = common.result()
-            data = data | {"frames": [frame for some, _ in drawn for frame in some]}
-            files = files | {name: file for _, some in drawn for name, file in some.items()}
+            data = {key: value for some, _ in drawn for key, value in some.items()}
+            data["frames"] = [frame for some, _ in drawn for frame in some["frames"]]
+            files = {name: file for _, some in drawn for name, file in some.items()}
             return Film(scene, folder, data, files | {frames.INDEX: frames.index(data)})
 
         return wait

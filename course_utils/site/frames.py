@@ -21,7 +21,6 @@ from course_utils.course.errors import CourseError
 from course_utils.explorers.scene import Position, Scene
 from course_utils.explorers.stills import still
 
-Frame = dict[str, Any]
 INDEX = "frames.js"
 
 
@@ -40,12 +39,18 @@ def _prepared(source: Source) -> tuple[Scene, list[np.ndarray]]:
     scene = getattr(explorers, source.name)
     positions = scene.positions()
     some = np.random.default_rng(0).choice(len(positions), 7)
-    samples = [[_pixels(p.image) for p in still(scene, positions[k]).panels] for k in some]
-    return scene, list(np.sort(samples, axis=0)[len(some) // 2])
+    stills = (still(scene, positions[k]) for k in some)
+    samples = np.array([[_pixels(panel.image) for panel in each.panels] for each in stills])
+    backdrops, varies = samples[0].copy(), (samples != samples[0]).any(axis=0)
+    backdrops[varies] = np.sort(samples[:, varies], axis=0)[len(some) // 2]
+    return scene, list(backdrops)
 
 
-def draw(source: Source, positions: Sequence[Position]) -> tuple[list[Frame], dict[str, bytes]]:
-    """Return the frames at some positions, and the files of their patches."""
+def draw(source: Source, positions: Sequence[Position]) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """Return the index's data for some positions, and its files.
+
+    What all positions share comes with the one at which the sliders start.
+    """
     files: dict[str, bytes] = {}
     frames = []
     try:
@@ -57,20 +62,18 @@ def draw(source: Source, positions: Sequence[Position]) -> tuple[list[Frame], di
                 for panel, backdrop in zip(picture.panels, backdrops, strict=True)
             ]
             frames.append({"patches": patches, "numbers": list(picture.numbers.values())})
+        shared = _shared(scene, backdrops, files) if scene.start in positions else {}
     except Exception as error:  # An author's drawing code may raise anything.
         raise CourseError(
             f"The explorer {source.name} cannot be drawn at every position: {error!r}. "
             "Try its sliders in the notebook."
         ) from None
-    return frames, files
+    return shared | {"frames": frames}, files
 
 
-def common(source: Source) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """Return what all positions share, and its files."""
-    scene, backdrops = _prepared(source)
+def _shared(scene: Scene, backdrops: list[np.ndarray], files: dict[str, bytes]) -> dict[str, Any]:
     first = still(scene, scene.start)
-    files: dict[str, bytes] = {}
-    shared = {
+    return {
         "texts": [slider.texts for slider in scene.sliders],
         "backdrops": [_store(_image(backdrop), files) for backdrop in backdrops],
         "posters": [_store(panel.image, files) for panel in first.panels],
@@ -78,7 +81,6 @@ def common(source: Source) -> tuple[dict[str, Any], dict[str, bytes]]:
         "keys": [[_store(key.image, files), key.words] for key in first.keys],
         "numbers": first.numbers,
     }
-    return shared, files
 
 
 def index(data: dict[str, Any]) -> bytes:
@@ -100,11 +102,13 @@ def _image(pixels: np.ndarray) -> Image.Image:
 
 def _patch(pixels: np.ndarray, backdrop: np.ndarray, files: dict[str, bytes]) -> list[Any]:
     """Return the file, left and top of the box that holds all changes. The rest of it is clear."""
-    changes = _image(np.where(pixels == backdrop, np.uint32(0), pixels))
-    box = changes.getbbox() or (0, 0, 1, 1)
+    changed = pixels != backdrop
+    left, top, right, bottom = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
+    box = np.s_[top:bottom, left:right]
+    changes = _image(np.where(changed[box], pixels[box], np.uint32(0)))
     # With a palette it has half the bytes, and decodes in a third of the time.
-    patch = changes.crop(box).quantize(255, Image.Quantize.FASTOCTREE)
-    return [_store(patch, files, "png"), *box[:2]]
+    patch = changes.quantize(255, Image.Quantize.FASTOCTREE)
+    return [_store(patch, files, "png"), left, top]
 
 
 def _store(image: Image.Image, files: dict[str, bytes], kind: str = "webp") -> str:

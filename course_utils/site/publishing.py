@@ -63,7 +63,6 @@ def _weeks(assignments: list[Assignment], studio: films.Studio) -> list[Week]:
             name=each.name,
             articles=read[each],
             films={name: wait() for name, wait in orders[each].items()},
-            files=handout.files(each),
             handout=handout.archive(each),
         )
         for each in assignments

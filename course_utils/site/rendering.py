@@ -6,8 +6,10 @@ import html
 import io
 import mimetypes
 import re
+import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -28,17 +30,24 @@ HERE = Path(__file__).parent
 FRONT = "index.html"
 # A browser would break the line between a formula and its comma.
 _PUNCTUATED = re.compile(r"\(?<math>(?:(?!</math>).)*+</math>[.,;:?!)-]+", re.S)
+_DISPLAYED = re.compile(r'<math display="block">(.*?)</math>', re.S)
+_QQUAD = '<mspace width="2em"></mspace>'
 
 
 @dataclass(frozen=True, eq=False)
 class Week:
-    """One assignment. `files` are those in its handout."""
+    """One assignment. `handout` is its zip."""
 
     name: str
     articles: list[Article]
     films: Mapping[str, Film]
-    files: Files
     handout: bytes
+
+    @cached_property
+    def files(self) -> Files:
+        """The files in the handout."""
+        with zipfile.ZipFile(io.BytesIO(self.handout)) as archive:
+            return {name.partition("/")[2]: archive.read(name) for name in archive.namelist()}
 
     @property
     def title(self) -> str:
@@ -109,17 +118,19 @@ class _Page:
         return wanted
 
     def text(self, source: str, attachments: Mapping[str, Any] | None = None) -> Markup:
+        plain = unquote(source)
         beside = {
             prefix + name: {mimetypes.guess_type(name)[0]: base64.b64encode(data).decode()}
             for name, data in self._week.files.items()
             for prefix in ("", "./")
-            if prefix + name in unquote(source)
+            if prefix + name in plain
         }
         page = markup.to_html(source, beside | dict(attachments or {}), self._typeset)
         # The sanitizer writes all tags in one form, so patterns can find them.
         page = re.sub(r'src="data:([^;"]+);base64,([^"]*)"', self._pasted, page)
         page = re.sub(r'(?s)<a href="([^":#]+)(#[^"]*)?"[^>]*>(.*?)</a>', self._link, page)
         page = re.sub(_PUNCTUATED, r'<span class="unbroken">\g<0></span>', page)
+        page = re.sub(_DISPLAYED, _in_clauses, page)
         return Markup(re.sub(r"(?s)<h([1-6])>(.*?)</h\1>", self._heading, page))
 
     def phrase(self, source: str) -> Markup:
@@ -165,6 +176,18 @@ class _Page:
         if match[1] == "2":
             self.sections.append((name, Markup(re.sub(r"</?a\b[^>]*>", "", match[2]))))
         return f'<h{match[1]} id="{html.escape(name)}">{match[2]}</h{match[1]}>'
+
+
+def _in_clauses(match: re.Match[str]) -> str:
+    r"""Cut a formula at each outermost \qquad. MathML never wraps, but a row of formulas does."""
+    clauses: list[str] = []
+    for piece in match[1].split(_QQUAD):
+        if clauses and clauses[-1].count("<m") > clauses[-1].count("</m"):
+            clauses[-1] += _QQUAD + piece
+        else:
+            clauses.append(piece)
+    formulas = "".join(f'<math display="block">{clause}</math>' for clause in clauses)
+    return f'<span class="clauses">{formulas}</span>' if len(clauses) > 1 else formulas
 
 
 def _digest(data: bytes) -> str:

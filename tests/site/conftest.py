@@ -69,6 +69,8 @@ PROSE = r"""## The $\soft$ rule
 
 ![a sketch](sketch.png) ![pasted](attachment:pasted.png) <script>document.title = "ran"</script>
 See [the data](data/table.csv), [next week](../week2/b_later.ipynb) and [the rule](#The-soft-rule).
+
+$$\soft(x, t) = x - t \text{ if } x > t, \qquad \soft(x, t) = {x + t \qquad \text{if } x < -t}$$
 """
 WRITTEN = "SECRET model answer\n\n=== BEGIN MARK SCHEME ===\nSECRET rubric\n=== END MARK SCHEME ==="
 

@@ -73,6 +73,14 @@ def test_an_explorer_fills_the_screen_and_gives_it_back(page):
     assert last.bounding_box()["width"] == before
 
 
+def test_a_formula_wraps_between_its_clauses_only_when_it_must(page):
+    first, second = page.locator("math[display=block]").all()
+    assert first.bounding_box()["y"] == pytest.approx(second.bounding_box()["y"], abs=5)
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert second.bounding_box()["y"] > first.bounding_box()["y"] + 15
+    assert second.evaluate("formula => formula.scrollWidth <= formula.clientWidth")
+
+
 def test_on_a_phone_in_the_dark_panels_stack_and_nothing_sticks_out(page):
     page.set_viewport_size({"width": 390, "height": 800})
     page.emulate_media(color_scheme="dark")

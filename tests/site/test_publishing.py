@@ -54,6 +54,7 @@ def test_a_page_has_the_stub_and_what_the_experiments_give(site):
     page = (site / PAGE).read_text("utf-8")
     assert "Move each entry of x towards zero by t." in page
     assert "shrunk to 5.5" in page
+    assert page.count("would give an answer away") == 2
     assert "Why?" in page
     assert '<h2 id="The-soft-rule">' in page  # With a macro from another cell.
     for absent in ["withheld 7", "YOUR ANSWER", "Hidden test", "checks pass", "<script>doc"]:
