@@ -3,7 +3,7 @@
     python benchmarks/sliders.py [EXPLORER ...]
 
 Both draw the same panels from the same reference functions, at twice the pixel density. Each figure
-is the median of 5 moves, to five different positions where the slider has that many.
+is the median of 9 moves, to nine different positions where the slider has that many.
 """
 
 import os
@@ -26,7 +26,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 
 import browser  # noqa: E402
 
-MOVES = 5
+MOVES = 9  # A repaint waits for the screen's refresh, so single moves differ by up to 17 ms.
 HEADING = """\
 Milliseconds from a move to the repaint, and in brackets how many times as fast as `interact`.
 
@@ -129,8 +129,8 @@ def median(lab: browser.Lab, track: browser.Locator, count: int, how: str) -> fl
             lab.page.mouse.click(x, box["y"] + box["height"] / 2)
         times.append(lab.page.evaluate("window.latency"))
         seen.add(here := goal)
-        # Out of step with the screen's refresh. A track ignores clicks while its handle glides.
-        time.sleep(0.08 + 0.0033 * move)
+        # Out of step with the screen's refresh. A track ignores clicks for 0.3 s after one.
+        time.sleep(0.08 + move / MOVES / 60)
         lab.page.locator(".noUi-state-tap").wait_for(state="detached")
     return statistics.median(times)
 

@@ -141,7 +141,7 @@ class Explorer:
         if position not in self._frames:
             trial, file = self._trials.at(position), io.BytesIO()
             # At this density it looks like a PNG, and takes a fraction of the time to encode.
-            self._canvas.draw(trial.both, position).save(file, "jpeg", quality=86)
+            self._canvas.draw(trial.both, position).save(file, "jpeg", quality=86, optimize=True)
             self._frames[position] = (
                 b"data:image/jpeg;base64," + base64.b64encode(file.getvalue()),
                 markup.readout(self.scene, position, trial, self._trials.numbers(position)),

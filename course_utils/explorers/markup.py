@@ -108,7 +108,9 @@ def saved(scene: Scene, identity: str, setting: str, panels: Sequence[Image], te
 
 def _img(image: Image, alt: str) -> str:
     data, width = base64.b64encode(picture.png(image)).decode(), image.width // look.DENSITY
-    return f'<img src="data:image/png;base64,{data}" alt="{escape(alt)}" width="{width}">'
+    # JupyterLab turns an empty alt into "Image". A screen reader skips what is inert.
+    words = f'alt="{escape(alt)}"' if alt else 'alt="" inert'
+    return f'<img src="data:image/png;base64,{data}" {words} width="{width}">'
 
 
 def _file(name: str) -> str:

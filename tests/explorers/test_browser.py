@@ -93,6 +93,14 @@ def test_the_keyboard_and_a_screen_reader_reach_everything(lab, cell):
     expect(cell.get_by_role("slider", name="condition number κ")).to_be_focused()
 
 
+def test_a_click_on_the_track_moves_the_handle_without_a_glide(cell):
+    track = cell.locator(".noUi-base").first
+    track.evaluate("track => track.ontransitionrun = () => track.dataset.glided = 'yes'")
+    track.click()
+    expect(cell.get_by_role("textbox", name="step size α")).not_to_have_value("0.1")
+    assert track.get_attribute("data-glided") is None
+
+
 def test_panels_wrap_in_a_narrow_window_and_keep_their_size(lab, cell):
     def boxes():
         return [panel.bounding_box() for panel in cell.locator(PANELS).all()]
@@ -137,6 +145,7 @@ def test_a_restarted_kernel_and_a_reopened_notebook_say_how_to_wake_it(lab, cell
     cell = lab.cell(PREVIEW)
     expect(cell.get_by_text("A saved picture")).to_be_visible()
     expect(cell.get_by_role("img", name="The path of gradient descent")).to_be_visible()
+    expect(cell.locator(".explorer-keys img[inert]")).to_have_count(4)
     expect(cell.get_by_text("model not found")).to_be_attached()
     expect(cell.get_by_text("model not found")).to_be_hidden()
 
