@@ -173,7 +173,7 @@ def _mistakes(recorded: Recorded, wrong: list[tuple[str, Likelihood, Function]])
             continue
         found = guard.attempt(partial(trials.survey, recorded, watched.once))
         digests = {at: digest(found[int(at)]) for at in trials.differences(recorded, found)}
-        if any(each and np.isfinite(each[1]) and each[1] for each in digests.values()):
+        if any(each and 1e-12 < abs(each[1]) < np.inf for each in digests.values()):
             effect = repr({at: each and f"{each[0]} {each[1]:.6e}" for at, each in digests.items()})
             alike = by_effect.setdefault(effect, [])
             if all(other[0] != sentence and other[1] == likelihood for other in alike):

@@ -18,6 +18,7 @@ from course_utils.checks.examine import examine
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Cell, Notebook
 from course_utils.explorers.scene import Scene
+from course_utils.grading.author_code import beside
 
 
 def files(folder: Path, notebooks: Sequence[Notebook]) -> dict[Path, bytes]:
@@ -31,7 +32,7 @@ def files(folder: Path, notebooks: Sequence[Notebook]) -> dict[Path, bytes]:
     home = lessons.SHIPPED if is_shipped else own
     made = {}
     functions = dict(vars(reference))
-    with contextlib.chdir(folder):  # As in a kernel, where a notebook finds its data files.
+    with beside(notebooks[0]):
         for notebook in notebooks:
             namespace = solutions(notebook)
             if text := checks(notebook, namespace, home):

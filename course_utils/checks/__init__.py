@@ -1,6 +1,7 @@
 """The visible checks. They compare a function with recorded results, and so hold no solution."""
 
 import sys
+import textwrap
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,11 @@ __all__ = ["CheckFailed", "begin", "check", "failure", "home", "progress"]
 
 class CheckFailed(guard.Setback):
     """A line on what is wrong, then a call that shows it. As an error, Validate reports it."""
+
+    def _render_traceback_(self) -> list[str]:
+        # JupyterLab would break a long line in the middle of a word.
+        line, *rest = str(self).split("\n")
+        return ["\n".join([textwrap.fill(line, 90, subsequent_indent="  "), *rest])]
 
 
 def check(function: Callable[..., Any]) -> None:

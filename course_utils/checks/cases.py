@@ -85,17 +85,17 @@ def wrong_region(part: list[Case]) -> tuple[str, Callable[[Case], Any]]:
 
     noun = "row" if part[0].found.ndim > 1 else "entry"
     regions: dict[str, Callable[[Case], Any]] = {
-        f"its first {noun}": lambda case: rows(case, 0),
-        f"its last {noun}": lambda case: rows(case, -1),
+        f"in its first {noun}": lambda case: rows(case, 0),
+        f"in its last {noun}": lambda case: rows(case, -1),
     }
     signs = {"zero": np.equal, "negative": np.less, "positive": np.greater}
     for name in part[0].arguments:
         for sign, test in signs.items():
-            regions[f"the entries at which {name} is {sign}"] = (
+            regions[f"where {name} is {sign}"] = (
                 lambda case, name=name, test=test: test(case.arguments[name], 0)  # type: ignore[misc]
             )
-    regions[f"what follows its second {noun}"] = lambda case: rows(case, np.s_[2:])
-    regions[f"what follows its first {noun}"] = lambda case: rows(case, np.s_[1:])
+    regions[f"after its second {noun}"] = lambda case: rows(case, np.s_[2:])
+    regions[f"after its first {noun}"] = lambda case: rows(case, np.s_[1:])
     for words, mask in regions.items():
         masks = [trials.tried(mask, case) for case in part]
         if all(

@@ -56,7 +56,9 @@ def cause(recorded: Recorded, watched: Watched, finding: str, is_vague: bool) ->
     kind, sentence = (
         ("probe", finding) if finding else next(_findings(recorded, watched, cases), ("", ""))
     )
-    says_how = not is_vague if finding else kind in ("shape", "order", "factor", "term", "corner")
+    if kind == "factor":  # Many mistakes give the same factor, some by a coincidence of shapes.
+        return kind, sentence
+    says_how = not is_vague if finding else kind in ("shape", "order", "term", "corner")
     if not (match := _match(alike, sentence if says_how else "")):
         return kind, sentence
     kind = kind if finding or says_how else "mutation"
@@ -160,11 +162,11 @@ def _findings(
         yield "factor", f"{label} {how}"
     region, index = wrong_region(part)
     if region and (how := common_pattern(part, index)):
-        yield "factor", f"{label} is right but for {region}, where it {how}"
+        yield "factor", f"{label} is wrong only {region}. There it {how}"
     if len(part) == len(recorded.examples):
         yield from _settings(recorded, watched, label, part)
     if region:
-        yield "region", f"{label} is right but for {region}."
+        yield "region", f"{label} is wrong only {region}."
     if right := [other for other in cases if all(case.is_right for case in cases[other])]:
         yield "region", f"{right[0]} is right, but {label} is wrong."
 
@@ -191,9 +193,15 @@ def _settings(
             ]
             if value == 0 and (how := common_pattern(terms)):
                 yield "term", f"{where}, but the part of {label} that {name} adds {how}"
-            if is_neutral:
+            if is_neutral and not all(map(_is_idle, rights, part)):
                 other = next(case.arguments[name] for case in part if not case.is_right)
-                yield "setting", f"{where}, but not at {_at(name, other)}. How do you use {name}?"
+                yield "setting", f"{where}, but not at {_at(name, other)}."
+
+
+def _is_idle(right: np.ndarray, case: Case) -> bool:
+    """Say whether a result only repeats an argument, as with a step size of 0. Any answer can."""
+    arrays = [value for value in case.arguments.values() if isinstance(value, np.ndarray)]
+    return any(a.shape == right.shape[-a.ndim :] and (right == a).all() for a in arrays)
 
 
 def _at(name: str, value: Any) -> str:

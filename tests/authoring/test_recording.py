@@ -168,9 +168,11 @@ def test_a_swapped_pair_is_named(tmp_path):
     assert "result[0] holds what belongs in result[1]" in told("f", "return x**2, x + 3", "x")
 
 
-def test_a_solution_finds_the_data_beside_its_notebook(tmp_path):
+def test_a_solution_finds_the_data_and_modules_beside_its_notebook(tmp_path):
     (tmp_path / "rate.txt").write_text("2.5")
-    build(tmp_path, f=answer("f", "return x * np.loadtxt('rate.txt')", "\n>>> f(3.0)"))
+    (tmp_path / "units.py").write_text("METRE = 1")
+    body = "import units; return x * np.loadtxt('rate.txt') * units.METRE"
+    build(tmp_path, f=answer("f", body, "\n>>> f(3.0)"))
     assert told("f", "return 2.5 * x", "x") == ""
 
 

@@ -25,8 +25,7 @@ def run(code, namespace=None):
 def told(code, name="hinge_loss"):
     with pytest.raises(CheckFailed) as failure:
         run(f"check({name})", namespace := run(code))
-    (text,) = failure.value._render_traceback_()
-    return text, namespace
+    return str(failure.value), namespace
 
 
 def pasted(text, namespace):
@@ -68,6 +67,12 @@ def test_a_failed_check_shows_one_call_with_its_result_and_its_prints(capsys):
         "    size 4",
     ]
     assert capsys.readouterr().out == ""
+
+
+def test_a_notebook_shows_the_diagnosis_in_short_lines_and_the_call_as_it_is():
+    call = "\n\n    f(" + 50 * "1, " + ")"
+    (text,) = CheckFailed(30 * "word " + call)._render_traceback_()
+    assert text == " ".join(18 * ["word"]) + "\n  " + " ".join(12 * ["word"]) + call
 
 
 def test_prints_are_shown_before_an_error_and_are_cut():

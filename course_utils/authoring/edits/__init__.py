@@ -19,7 +19,9 @@ def possible(
     """Yield a node or a list of statements, words for a mistake there, and the replacement."""
     nodes = [node for statement in tree.body for node in ast.walk(statement)]
     scope = Scope.of(nodes, arguments, functions)
-    for node in nodes:
+    # A changed `z` in `z[0] = 1` would only lose the assignment, which no clause describes.
+    written = [n.value for n in nodes if isinstance(n, ast.Subscript) and type(n.ctx) is ast.Store]
+    for node in [node for node in nodes if node not in written]:
         for edits, likelihood in [
             (expressions.arithmetic, Likelihood.COMMON),
             (expressions.data, Likelihood.COMMON),

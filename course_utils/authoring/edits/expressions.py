@@ -92,9 +92,8 @@ def data(node: ast.AST, scope: Scope) -> Iterator[Edit]:
                 yield "an index is off by one", code(template, value, index)
         case ast.Name(name, ast.Load()) if start := scope.starts.get(name):
             yield f"{start} is still used where the latest value belongs", ast.Name(start)
-        case ast.Name(name, ast.Load()) if name in scope.made_from.keys() - scope.arguments:
-            sources = [each for each in scope.arguments if each in scope.made_from[name]]
-            for source in sources if len(sources) > 1 else ():
+        case ast.Name(name, ast.Load()) if name not in scope.arguments:
+            for source in (sources := scope.mixes.get(name, [])):
                 others = listed([each for each in sources if each != source])
                 yield f"in one place, {source} is used without {others}", ast.Name(source)
 

@@ -15,6 +15,7 @@ class Scope:
     arguments: dict[str, Any]  # Those of one call.
     made_from: dict[str, set[str]]  # For each variable, the names in what is assigned to it.
     starts: dict[str, str]  # For each variable that starts as an argument and moves on, that one.
+    mixes: dict[str, list[str]]  # For each that is one formula in several arguments, those.
     functions: list[str]  # The notebook's other ones.
 
     @classmethod
@@ -34,7 +35,12 @@ class Scope:
             for name, (first, *later) in values.items()
             if later and (start := ast.unparse(first).removesuffix(".copy()")) in arguments
         }
-        return cls(arguments, made_from, starts, functions)
+        mixes = {
+            name: used
+            for name, each in values.items()
+            if len(each) == 1 and len(used := [n for n in arguments if n in made_from[name]]) > 1
+        }
+        return cls(arguments, made_from, starts, mixes, functions)
 
     def sources(self, node: ast.AST) -> list[str]:
         """Return the arguments that flow into `node`."""

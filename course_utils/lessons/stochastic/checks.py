@@ -235,7 +235,7 @@ EXERCISES = [
             ),
         ],
         examples="""
-        >>> tail_average(np.array([[9.0, 2.0], [4.0, -3.0], [2.5, 7.0]]))
+        >>> tail_average(np.array([[9.0, 2.0], [4.0, -3.0], [2.5, 8.0]]))
         >>> tail_average(np.array([[3.0, -2.0, 0.5]]))
         """,
     ),

@@ -147,8 +147,7 @@ def anomaly_scores__wrong_rho_inside_row_sum(params, X):
 def anomaly_scores__wrong_return_inside_loop(params, X):
     """The return is indented into the loop, so only the first score is filled in.
 
-    Told: the result is right but for what follows its first entry, where it is zero, and should not
-    be.
+    Told: the result is wrong only after its first entry. There it is zero, and should not be.
     """
     scores = np.zeros(X.shape[0])
     for i, x in enumerate(X):
