@@ -107,7 +107,7 @@ def _read(text: str, node: ast.stmt) -> Statement:
 def _globals_in(table: symtable.SymbolTable) -> Iterator[str]:
     is_top = table.get_type() == "module"
     for symbol in table.get_symbols():
-        if symbol.is_referenced() and (is_top or symbol.is_global()):
+        if symbol.is_declared_global() or symbol.is_referenced() and (is_top or symbol.is_global()):
             yield symbol.get_name()
     for inner in table.get_children():
         yield from _globals_in(inner)

@@ -26,6 +26,13 @@ CONSTANTS = [
     (["%%capture\nprint(1)\nNAME = [7]"], {}),
     (["!echo hello\nNAME = [7]"], {}),
     (["exec('NAME = [7]')"], {}),
+    (["import asyncio\nNAME = [await asyncio.sleep(0, 7)]"], {}),
+    (["3 + 4", "NAME = [_]"], {}),
+    (
+        ["import tempfile\nNAME = [tempfile.TemporaryFile().write(bytes(7))]"],
+        {},
+    ),
+    (["NAME = [np.loadtxt('.cache/NAME')]"], {".cache/NAME": "7"}),
     (["NAME = [7]\n1 / 0\nNAME = None"], {}),
     (
         ["import json\nwith open('NAME.json') as file:\n    NAME = json.load(file)"],

@@ -5,6 +5,7 @@ import glob
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
@@ -102,6 +103,11 @@ class Assignment:
     @cached_property
     def notebooks(self) -> tuple[notebook.Notebook, ...]:
         return notebook.load(self.folder("source"), self.course.config)
+
+    @property
+    def before(self) -> tuple[Assignment, ...]:
+        """The assignments that come before this one."""
+        return tuple(takewhile(self.__ne__, self.course.assignments))
 
     def students(self) -> list[str]:
         """Return who has a folder under submitted/."""

@@ -1,5 +1,6 @@
 """The source notebooks, read once into plain data: the only truth about cells, tests and points."""
 
+import ast
 import copy
 import json
 import re
@@ -72,6 +73,16 @@ class Notebook:
     @cached_property
     def exercises(self) -> list[str]:
         return [cell.name for cell in self.having("answer")]
+
+    @cached_property
+    def parameters(self) -> dict[str, list[str]]:
+        """The names of each exercise's parameters."""
+        return {
+            cell.name: [each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)]
+            for cell in self.having("answer")
+            for node in ast.parse(cell.source).body
+            if isinstance(node, ast.FunctionDef) and node.name == cell.name
+        }
 
 
 def load(folder: Path, config: Config | None = None) -> tuple[Notebook, ...]:

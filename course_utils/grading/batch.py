@@ -19,6 +19,7 @@ from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.settings import CONFIG
 from course_utils.grading import gradebook, registration, standings, worker
+from course_utils.grading.briefing import points_key
 from course_utils.grading.gradebook import Recorded
 from course_utils.grading.results import NotebookResult, Result
 from course_utils.grading.standings import Reader, Standing
@@ -135,6 +136,7 @@ def _run(book: Gradebook, jobs: list[_Job]) -> Iterator[Step]:
                 worker.grade,
                 job.assignment.name,
                 job.before.submitted,
+                [each.folder("submitted", job.before.student) for each in job.assignment.before],
                 job.origins,
                 job.assignment.folder("autograded", job.before.student),
             ): job
@@ -171,7 +173,7 @@ def _record(reader: Reader, job: _Job, notebooks: list[NotebookResult]) -> Step:
 def _find_changed_answers(
     reader: Reader, recorded: Recorded, result: Result, previous: Result | None, same_files: bool
 ) -> None:
-    """Note each mark by hand that may have been given to another answer than the present one."""
+    """Note each mark by hand that may have been given to another answer, or out of other points."""
     before = {each.name: each for each in previous.notebooks} if previous else {}
     for notebook, found in zip(reader.assignment.notebooks, result.notebooks, strict=True):
         row, old = recorded.notebooks.get(notebook.name), before.get(notebook.name)
@@ -187,7 +189,8 @@ def _find_changed_answers(
             else:  # Format 1 kept no digests.
                 is_same = old is not None and old.answers.get(answer) == found.answers.get(answer)
             was_waiting = score.unresolved and (old is None or cell.name in old.changed)
-            if was_waiting or not is_same:
+            worth = (row.answers or {}).get(points_key(cell), str(cell.points))
+            if was_waiting or not is_same or worth != str(cell.points):
                 found.changed.append(cell.name)
 
 

@@ -4,13 +4,12 @@ import contextlib
 import hashlib
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import course_utils
 from course_utils.course.errors import CourseError
-from course_utils.course.notebook import Notebook
+from course_utils.course.notebook import Cell, Notebook
 from course_utils.course.settings import Grader, values
 from course_utils.submissions.reading import Files, files_beside
 
@@ -34,7 +33,7 @@ class Briefing:
     @classmethod
     def of(cls, assignment: Assignment) -> Briefing:
         earlier: list[Notebook] = []
-        for other in takewhile(assignment.__ne__, assignment.course.assignments):
+        for other in assignment.before:
             with contextlib.suppress(CourseError):  # A fault in one week does not stop the next.
                 earlier += other.notebooks
         return cls(
@@ -71,6 +70,11 @@ class Briefing:
             limits,
             _code_digest(),
         )
+
+
+def points_key(cell: Cell) -> str:
+    """Return the key under which a result's digests keep what a cell was worth."""
+    return f"{cell.name} points"
 
 
 def digest(*parts: object) -> str:

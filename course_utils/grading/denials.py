@@ -5,11 +5,13 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import course_utils
-from course_utils.sandbox.wire import BORROWED
+from course_utils.sandbox.wire import BORROWED, SKIPPED
 from course_utils.submissions.recognition import telling_lines
 
 _REASONS = {
     re.escape(BORROWED): "uses one of the course's own solutions, which graded code cannot",
+    SKIPPED: "may need a shell command, which graded code cannot run",
+    "UsageError": "may need a magic command that the grader does not have",
     "No module named": "imports a module that was neither handed in nor is installed here",
     "Operation not permitted|name resolution|service not known|URLError|ConnectionError|gaierror": (
         "uses the network or another process, which graded code cannot"

@@ -3,6 +3,7 @@
 import hashlib
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,14 +12,13 @@ from course_utils import lessons
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Notebook
 from course_utils.course.settings import Grader
+from course_utils.grading import surroundings
 from course_utils.grading.author_code import solutions
-from course_utils.grading.briefing import Briefing, digest
-from course_utils.grading.denials import is_borrowed
+from course_utils.grading.briefing import Briefing, digest, points_key
 from course_utils.grading.judge import Judge
 from course_utils.grading.results import NotebookResult
 from course_utils.grading.session import Session, TooSlow
 from course_utils.sandbox import confinement
-from course_utils.sandbox.wire import BORROWED
 from course_utils.submissions import reading, written
 from course_utils.submissions.reading import Submission
 from course_utils.submissions.recognition import is_another_lesson, resembles
@@ -61,8 +61,8 @@ def grade_own(folder: Path, assignment: Assignment) -> list[Graded]:
     return grade_folder(folder, replace(briefing, limits=limits))
 
 
-def grade_folder(folder: Path, briefing: Briefing) -> list[Graded]:
-    """Grade each notebook of an assignment against what `folder` holds."""
+def grade_folder(folder: Path, briefing: Briefing, before: Sequence[Path] = ()) -> list[Graded]:
+    """Grade each notebook against what `folder` holds. `before` has the student's earlier weeks."""
     assigned = briefing.notebooks
     if briefing.source:
         lessons.use(briefing.source)
@@ -75,12 +75,13 @@ def grade_folder(folder: Path, briefing: Briefing) -> list[Graded]:
         has_text = any(cell.source.strip() for cell in file.cells)
         if has_text and not originals and not is_another_lesson(file, assigned):
             found.unread[file.name] = "is none of this assignment's notebooks"
-    if not any(copies.values()) and not any(doubts.values()):
+    if folder.exists() and not any(copies.values()) and not any(doubts.values()):
         doubts = dict.fromkeys(
             copies, ["The submission holds none of this assignment's notebooks."]
         )
 
-    runnable = replace(found, files=_runnable(found, briefing))
+    everything = [work for works in copies.values() for work in works]
+    runnable = replace(found, files=surroundings.files(found, everything, briefing, before))
     graded = []
     for notebook in assigned:
         works, unsure = copies[notebook.name], doubts[notebook.name]
@@ -94,17 +95,6 @@ def grade_folder(folder: Path, briefing: Briefing) -> list[Graded]:
         graded.append(best)
     _add_documents(graded, briefing, found)
     return graded
-
-
-def _runnable(found: Submission, briefing: Briefing) -> dict[str, bytes]:
-    """Return the folder as the student had it, but with no copy of the provided solver."""
-    folders = {posixpath.dirname(file.name) for file in found.notebooks}
-    given = briefing.handed_out.items()
-    files = {posixpath.join(folder, name): data for folder in folders for name, data in given}
-    for name, data in found.files.items():
-        borrowed = name.endswith(".py") and is_borrowed(data.decode(errors="replace"))
-        files[name] = f"raise ImportError('It {BORROWED}')".encode() if borrowed else data
-    return files
 
 
 def _best(notebook: Notebook, copies: list[Work], found: Submission, briefing: Briefing) -> Graded:
@@ -143,15 +133,6 @@ def _best(notebook: Notebook, copies: list[Work], found: Submission, briefing: B
     return best
 
 
-def _beside(work: Work, found: Submission) -> dict[str, list[str]]:
-    folder = posixpath.dirname(work.file) or "."
-    return {
-        posixpath.relpath(file.name, folder): [cell.source for cell in file.cells if cell.is_code]
-        for file in found.notebooks
-        if file.name != work.file
-    }
-
-
 def _unreadable(notebook: Notebook, why: str, work: Work) -> Graded:
     return Graded(NotebookResult(notebook.name, work.file, why, answers=dict(work.answers)), work)
 
@@ -166,7 +147,7 @@ def _judged(notebook: Notebook, work: Work, found: Submission, briefing: Briefin
     }
     try:
         session = Session(
-            Script(notebook, work.code, _beside(work, found)),
+            Script(notebook, work.code, surroundings.notebooks(work, found)),
             work.file,
             found.files,
             briefing.limits,
@@ -188,6 +169,11 @@ def _judged(notebook: Notebook, work: Work, found: Submission, briefing: Briefin
     for name, judgement in judgements.items():
         result.verdicts += judgement.verdicts
         result.denials += judgement.denials
+        fails = any(not v.passed for v in judgement.verdicts if v.cell == f"{name}-check")
+        if name in work.ticked and fails and not judgement.denials:
+            result.denials.append(
+                f"{name} was saved with a tick, but fails its check when the notebook is run anew."
+            )
         graded.details |= judgement.details
         if judgement.answer:
             result.answers[name] = judgement.answer
@@ -233,4 +219,5 @@ def _add_documents(graded: list[Graded], briefing: Briefing, found: Submission) 
             text = result.answers.get(cell.name)
             seen = [picture for name, picture in each.pictures.items() if name in (text or "")]
             result.digests[cell.name] = digest(text, seen, contents)
+        result.digests |= {points_key(c): str(c.points) for c in notebook.having("test", "written")}
         result.digests |= {name: digest(result.answers.get(name)) for name in notebook.exercises}

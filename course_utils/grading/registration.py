@@ -44,10 +44,14 @@ def register(book: api.Gradebook, source: Assignment) -> None:
 
 def is_registered(book: api.Gradebook, source: Assignment) -> bool:
     """Say whether no notebook is to be moved into the assignment, or out of it."""
-    rows = book.db.query(api.Notebook).all()
-    own = {row.name for row in rows if row.assignment.name == source.name}
-    strays = [row for row in rows if _is_gone(row, source.course)]
-    return own <= {notebook.name for notebook in source.notebooks} and not any(
+    own = {row.name for row in book.db.query(api.Notebook) if row.assignment.name == source.name}
+    return own <= {notebook.name for notebook in source.notebooks} and not awaits(book, source)
+
+
+def awaits(book: api.Gradebook, source: Assignment) -> bool:
+    """Say whether a notebook has been moved here, and its marks have not followed yet."""
+    strays = [row for row in book.db.query(api.Notebook) if _is_gone(row, source.course)]
+    return any(
         _is_same(row, notebook) and row.submissions
         for row in strays
         for notebook in source.notebooks

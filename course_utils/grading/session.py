@@ -103,7 +103,7 @@ class Session:
     def _lend(self, sandbox: Sandbox, names: list[str]) -> None:
         if names != self._lent:
             self._lent = names
-            sandbox.call("#lend", names)
+            sandbox.call("#lend", {name: self.script.notebook.parameters[name] for name in names})
 
     def _reach(self, state: State) -> Sandbox:
         """Go on from the present state if that leads there, and else start again."""
@@ -141,7 +141,7 @@ class Session:
                 seconds /= 10
             sandbox.allow(seconds)
             try:
-                error = sandbox.call("#run", statement.text, state.forgiving)
+                error = sandbox.call("#run", statement.text, state.whole, state.forgiving)
                 if not statement.is_definition and place in self.script.own:
                     sandbox.check_holdings()
             except (Broken, Exception) as failure:

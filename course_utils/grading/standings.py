@@ -9,7 +9,7 @@ from nbgrader.api import Gradebook
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
 from course_utils.course.notebook import Notebook
-from course_utils.grading import gradebook, lateness
+from course_utils.grading import gradebook, lateness, registration
 from course_utils.grading.briefing import Briefing
 from course_utils.grading.gradebook import Recorded
 from course_utils.grading.lateness import Lateness
@@ -66,6 +66,11 @@ class Standing:
 def read(assignment: Assignment) -> Iterator[Standing]:
     """Yield everyone who has a folder under submitted/ or a submission in the gradebook."""
     with gradebook.opened(assignment.course) as book:
+        if registration.awaits(book, assignment):
+            raise CourseError(
+                f"A notebook has been moved into {assignment.name}. Run `optcourse grade`, so that "
+                "its marks follow."
+            )
         reader = Reader(book, assignment)
         if not reader.ledger.students():
             raise CourseError("Nothing has been graded yet. Run `optcourse grade` first.")
@@ -130,6 +135,8 @@ class Reader:
                 for _, cell in to_confirm
             ),
         ]
+        if recorded and not folder.exists() and not result:
+            notes.append("Its files are gone, and only the gradebook has it.")
         return Standing(
             student,
             _name(recorded, identity_in(folder, student).name, student),

@@ -44,7 +44,7 @@ def _end_with_parent() -> None:
 
 
 def grade(
-    assignment: str, submitted: Path, origins: dict[str, Path], autograded: Path
+    assignment: str, submitted: Path, before: list[Path], origins: dict[str, Path], autograded: Path
 ) -> list[NotebookResult]:
     """Grade a student. `origins` says where else they handed in a notebook that has been moved."""
     # Imported here so that the main process, which only names this function, need not load them.
@@ -52,7 +52,7 @@ def grade(
     from course_utils.grading.grade import grade_folder
 
     briefing = _briefings[assignment]
-    graded = grade_folder(submitted, briefing)
+    graded = grade_folder(submitted, briefing, before)
     for folder in dict.fromkeys(origins.values()):
         graded = [
             there if origins.get(here.result.name) == folder and not here.work.answers else here

@@ -50,7 +50,7 @@ def _conditional_calls() -> Iterator[tuple[str, int, int, int]]:
     yield "clone", 0, 0x10000, 0x10000  # CLONE_THREAD: threads, but no processes.
     yield "socketpair", 1, 0xF, 1  # SOCK_STREAM, for asyncio: such a pair reaches nothing else.
     yield "prlimit64", 2, 2**64 - 1, 0  # Grader can be read, but not set.
-    for command in (0, 1, 2, 3, 4, 1030):  # Duplicate, and flags; F_SETOWN could send signals.
+    for command in (*range(8), 1030):  # Duplicate, flags and locks; F_SETOWN could send signals.
         yield "fcntl", 1, word, command
     for request in (0x5421, 0x5451):  # FIONBIO and FIOCLEX.
         yield "ioctl", 1, word, request

@@ -43,10 +43,12 @@ def _wait_in_ticks(connection: socket.socket) -> None:
 
 def _lay_out(root: Path, files: Mapping[str, bytes], notebook: str) -> list[str]:
     """Write the files, and return the notebook's folder and then the others that hold modules."""
-    for folder in {(root / name).parent for name in [notebook, *files]}:
-        folder.mkdir(parents=True, exist_ok=True)
+    root.mkdir()
+    for folder in {name.rpartition("/")[0] for name in [notebook, *files]}:
+        (root / folder).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        (root / name).write_bytes(content)
+        if not name.endswith("/"):  # An empty folder.
+            (root / name).write_bytes(content)
     # Two uploads may have put a notebook and its module into different folders.
     modules = sorted((name for name in files if name.endswith(".py")), key=lambda n: n.count("/"))
     return list(dict.fromkeys(str((root / name).parent) for name in [notebook, *modules]))
@@ -76,8 +78,8 @@ class Sandbox(Peer):
         self._scratch = tempfile.TemporaryDirectory(prefix="optcourse-", ignore_cleanup_errors=True)
         self._memory_before = float("inf")
         self._given = len(files), sum(map(len, files.values()))
-        # Twice the limit, so that what the cells hold still leaves a test its own share.
-        bounds = [int(2 * limits.memory_mb * MB), int(limits.written_mb * MB)]
+        # Twice the limits, so that what the cells hold still leaves a test its own share.
+        bounds = [int(2 * limits.memory_mb * MB), int(2 * limits.written_mb * MB)]
         try:
             folders = _lay_out(Path(self._scratch.name, "work"), files, notebook)
             self.allow(_STARTUP_SECONDS)
@@ -129,13 +131,12 @@ class Sandbox(Peer):
             raise Broken from None
         if self.used() > self._seconds or self._elapsed > _PATIENCE * self._seconds:
             raise TimedOut(f"was still running after {self._seconds:g} s")
-        self._check_files()
-        self._check_memory(2 * self.limits.memory_mb)
+        self.check_holdings(times=2)
 
-    def check_holdings(self) -> None:
-        """Stop a process that keeps too much, whether or not a tick has seen it."""
-        self._check_files()
-        self._check_memory(self.limits.memory_mb)
+    def check_holdings(self, times: int = 1) -> None:
+        """Stop a process that keeps more than so many times its limits."""
+        self._check_files(times)
+        self._check_memory(times * self.limits.memory_mb)
 
     def _check_memory(self, megabytes: float) -> None:
         try:
@@ -144,14 +145,14 @@ class Sandbox(Peer):
         except psutil.Error:
             raise Broken from None
 
-    def _check_files(self) -> None:
+    def _check_files(self, times: int) -> None:
         count, size = (-amount for amount in self._given)
         for parent, folders, names in os.walk(self._scratch.name):
             count += len(folders) + len(names)
             for name in names:
                 with contextlib.suppress(OSError):  # A file may vanish meanwhile.
                     size += Path(parent, name).stat().st_size
-            if count > _MAX_FILES or size > self.limits.written_mb * MB:
+            if count > times * _MAX_FILES or size > times * self.limits.written_mb * MB:
                 raise Stopped(
                     f"wrote more than {self.limits.written_mb:g} MB or {_MAX_FILES} files"
                 )

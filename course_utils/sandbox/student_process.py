@@ -9,11 +9,14 @@ import gc
 import importlib
 import inspect
 import io
+import multiprocessing.context
 import os
 import random
+import re
 import signal
 import socket
 import sys
+import tempfile
 import threading
 import types
 import warnings
@@ -28,15 +31,17 @@ from IPython.core.pylabtools import import_pylab
 from traitlets.config import Config
 
 from course_utils import OPEN_TO_ANSWERS, earlier, guard, lessons
-from course_utils.sandbox import confinement
-from course_utils.sandbox.wire import BORROWED, Arrays, Broken, Peer
+from course_utils.sandbox import confinement, lending
+from course_utils.sandbox.wire import BORROWED, SKIPPED, Arrays, Peer
 
 _PRINTED = 2000  # Characters that are kept of what one call or statement prints.
-_SKIPPED_MAGICS = "pip conda mamba micromamba uv timeit matplotlib sx system bash sh script"
+_SKIPPED_MAGICS = "pip conda mamba micromamba uv timeit matplotlib"
 _PRELOADED = """
     cvxopt.solvers cvxopt.coneprog cvxopt.misc matplotlib.pyplot numpy.random scipy.special
     course_utils.checks course_utils.datasets course_utils.explorers course_utils.plots
 """
+
+_commands: list[str] = []  # The shell commands that the running statement has asked for.
 
 
 class _Output(io.TextIOBase):
@@ -62,18 +67,38 @@ class _StudentHalfOnly:
 
 @cache
 def _shell() -> InteractiveShell:
-    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    config = Config({"HistoryManager": {"enabled": False}})
+    shell = InteractiveShell.instance(config=config, xmode="Minimal")
 
     def skipped(*_: Any) -> None:
         print("[skipped while grading]")
 
     # Nothing is installed or run outside Python, and timing loops would only use up the limit.
-    vars(shell).update(system=skipped, getoutput=skipped)
+    vars(shell).update(system=_commands.append, getoutput=_commands.append)
     for name in _SKIPPED_MAGICS.split():
         shell.register_magic_function(skipped, "line_cell", name)
+    for name in ("sx", "system", "bash", "sh", "script"):
+        shell.register_magic_function(
+            lambda line, cell="": _commands.append(line), "line_cell", name
+        )
     shell.register_magic_function(lambda _: import_pylab(shell.user_ns), "line", "pylab")
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)
     return shell
+
+
+def _as_python(statement: str, namespace: dict[str, Any]) -> BaseException | None:
+    name = _shell().compile.cache(statement)  # So that a traceback can quote it.
+    try:
+        exec(compile(statement, name, "exec", dont_inherit=True), namespace)
+    except BaseException as error:
+        return error
+    return None
+
+
+def _as_cell(statement: str) -> BaseException | None:
+    """This is slower, but has `await`, `_` and extensions such as autoreload."""
+    result = _shell().run_cell(statement, store_history=True)
+    return result.error_before_exec or result.error_in_exec
 
 
 def _is_code(value: object) -> bool:
@@ -92,7 +117,7 @@ class Student(Peer):
         self.offered = {f"#{job.__name__}": job for job in jobs}
         self._namespace = _shell().user_ns
         self._output = sys.stdout = sys.stderr = _Output()
-        self._own: dict[str, Any] = {}  # What was put aside for the functions that are lent.
+        self._lent = contextlib.ExitStack()
         self._turn = threading.Lock()
 
     def resolve(self, name: str) -> Callable[..., Any]:
@@ -134,7 +159,8 @@ class Student(Peer):
     ) -> None:
         """Go to the first of `folders`, import from all, and stay within any `bounds`."""
         os.chdir(folders[0])
-        os.environ.update(HOME=scratch, TMPDIR=scratch, MPLBACKEND="agg")
+        os.environ.update(HOME=scratch, TMPDIR=scratch, USER="student", MPLBACKEND="agg")
+        tempfile.tempdir = scratch
         # As in a kernel: after the standard library, and before the installed packages.
         installed = next((i for i, path in enumerate(sys.path) if path.endswith("-packages")), 0)
         sys.path.insert(installed, "")
@@ -148,6 +174,8 @@ class Student(Peer):
         np.random.seed(0)
         vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
         if bounds:
+            # A pool of threads asks for locks between processes, which need shared memory.
+            multiprocessing.context.BaseContext.Lock = lambda _: threading.Lock()  # type: ignore
             confinement.confine(Path(scratch), *bounds)
 
     def _supply_earlier(self, lendable: list[str], own_first: bool) -> None:
@@ -165,34 +193,23 @@ class Student(Peer):
 
         vars(earlier).update(load=load)
 
-    def run(self, statement: str, forgiving: bool) -> str:
-        """Run a statement, and return its error or nothing."""
-        shell = _shell()
+    def run(self, statement: str, whole: bool, forgiving: bool) -> str:
+        """Run a statement, and return its error or nothing. With `whole`, IPython itself does."""
         before = vars(builtins) | self._namespace if forgiving else {}
-        name = shell.compile.cache(statement)  # So that a traceback can quote it.
-        try:
-            exec(compile(statement, name, "exec", dont_inherit=True), self._namespace)
-        except Broken:
-            raise
-        except BaseException as error:
-            return f"{type(error).__name__}: {str(error)[:300]}".replace(f"{name}, ", "")
-        finally:
-            for name, value in before.items():
-                if _is_code(value) and not _is_code(self._namespace.get(name, value)):
-                    self._namespace[name] = value
-        return ""
+        _commands.clear()
+        error = _as_cell(statement) if whole else _as_python(statement, self._namespace)
+        for name, value in before.items():
+            if _is_code(value) and not _is_code(self._namespace.get(name, value)):
+                self._namespace[name] = value
+        if error is None:
+            return SKIPPED if _commands else ""
+        return f"{type(error).__name__}: {re.sub('<ipython-input-[^>]*>, ', '', str(error))[:300]}"
 
-    def lend(self, names: list[str]) -> None:
+    def lend(self, functions: dict[str, list[str]]) -> None:
         """Send calls of these functions to the judge, and give back the student's own others."""
-        for name, value in self._own.items():
-            self._namespace[name] = value
-        self._own = {}
-        for name in names:
-            own = self._namespace.get(name)
-            aliases = [k for k, value in self._namespace.items() if callable(own) and value is own]
-            for alias in {name, *aliases}:
-                self._own[alias] = own
-                self._namespace[alias] = self.remote(name)
+        self._lent.close()
+        for name, parameters in functions.items():
+            self._lent.push(lending.lend(self._namespace, name, self.remote(name), parameters))
 
     def describe(self, name: str) -> list[Any] | None:
         """Get ready for the tests of a function, and return its parameters if they are known."""

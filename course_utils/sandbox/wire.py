@@ -22,6 +22,7 @@ from course_utils import guard
 Arrays = dict[int | str, np.ndarray]  # The arrays among a call's arguments, by place or keyword.
 
 BORROWED = "is not available to graded code"  # How either side refuses a solution.
+SKIPPED = "A shell command was skipped."
 MAX_MESSAGE = 8 * 2**20
 _TAG = b"tag"
 _UFUNCS = {value: name for name, value in vars(np).items() if isinstance(value, np.ufunc)}

@@ -10,14 +10,18 @@ from pathlib import Path
 from course_utils.course.notebook import Notebook
 from course_utils.course.settings import MB, Grader
 from course_utils.submissions import identity
+from course_utils.submissions.archives import LITTER
 from course_utils.submissions.notebook_file import SubmittedFile, clean, parse
 
 Files = Mapping[str, bytes]  # By their paths inside a folder, with forward slashes.
 
 MAX_FOLDER_MB = 500
 
-# What installing the handout, and fetching feedback, leave in a student's folder.
-_SKIPPED_FOLDERS = re.compile(r"\..*|__MACOSX|__pycache__|course_utils|feedback|.*\.egg-info")
+# What tools, installing the handout and fetching feedback leave in a student's folder.
+_SKIPPED_FOLDERS = re.compile(
+    r"\.(git|ipynb_checkpoints|virtual_documents|idea|vscode|Trash.*|\w+_cache)"
+    r"|__MACOSX|__pycache__|course_utils|feedback|.*\.egg-info"
+)
 _INSTALLATION = {"pyproject.toml", "environment.yml", "requirements.txt"}
 # Files that may well be a whole notebook, saved in a form that cannot be graded.
 _WORK_SUFFIXES = {".ipynb", ".zip", ".rar", ".7z", ".gz", ".pdf", ".html", ".docx"}
@@ -53,17 +57,26 @@ def read(folder: Path, limits: Grader, handed_out: Files) -> Submission:
     given = {(Path(name).name, content) for name, content in handed_out.items()}
     for name, path in _files(folder):
         name = clean(name)
+        if name.endswith("/"):
+            submission.files[name] = b""
+            continue
+        is_hidden = _is_hidden(name)  # Code may read it, but nobody answers a question there.
         obstacle = _obstacle(path, limits)
         if not obstacle and (room := room - path.stat().st_size) < 0:
             obstacle = f"is past the first {MAX_FOLDER_MB} MB of the submission"
         if obstacle:
-            submission.unread[name] = obstacle
+            submission.unread |= {} if is_hidden else {name: obstacle}
         elif name == identity.REFUSED:
             submission.refused = path.read_text(encoding="utf-8", errors="replace").strip()[:500]
         elif name not in identity.BOOKKEEPING:
             submission.files[name] = content = path.read_bytes()
             is_lesson = "lessons" in Path(name).parts and path.suffix in (".py", ".json", ".npz")
-            if (path.name, content) in given or path.name in _INSTALLATION or is_lesson:
+            if (
+                (path.name, content) in given
+                or path.name in _INSTALLATION
+                or is_lesson
+                or is_hidden
+            ):
                 continue
             try:
                 submission.notebooks.append(parse(name, content))
@@ -77,14 +90,19 @@ def read(folder: Path, limits: Grader, handed_out: Files) -> Submission:
 
 def files_beside(folder: Path) -> Files:
     """Return the lessons and data files that lie beside the notebooks in `folder`."""
-    return {name: path.read_bytes() for name, path in _files(folder) if path.suffix != ".ipynb"}
+    paths = {name: path for name, path in _files(folder) if not _is_hidden(name)}
+    return {n: p.read_bytes() for n, p in paths.items() if p.is_file() and p.suffix != ".ipynb"}
 
 
-def fingerprint(folder: Path, limits: Grader, with_record: bool = False) -> str:
-    """Return a digest of all in `folder` that grading looks at. Format 1 took it `with_record`."""
+def fingerprint(folder: Path, limits: Grader, format_1: bool = False) -> str:
+    """Return a digest of all in `folder` that grading looks at."""
     digest = hashlib.sha256()
     for name, path in _files(folder):
-        if with_record or name != identity.FILE_NAME:
+        if format_1:
+            counts = not re.search(r"(^|/)\.|/$", name)
+        else:
+            counts = name != identity.FILE_NAME and not LITTER.search(name)
+        if counts:
             digest.update(os.fsencode(name))
             if not _obstacle(path, limits):
                 digest.update(hashlib.sha256(path.read_bytes()).digest())
@@ -109,14 +127,21 @@ def _checksum(text: str) -> str:
 
 
 def _files(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Yield each file, and each empty folder with a slash at the end of its name."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(
             name
             for name in folders
             if not _SKIPPED_FOLDERS.fullmatch(name) and not _is_environment(Path(parent, name))
         )
-        for path in (Path(parent, name) for name in sorted(names) if name[0] != "."):
+        for path in (Path(parent, name) for name in sorted(names)):
             yield path.relative_to(folder).as_posix(), path
+        if not folders and not names and Path(parent) != folder:
+            yield f"{Path(parent).relative_to(folder).as_posix()}/", Path(parent)
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or "/." in name or bool(LITTER.search(name))
 
 
 def _is_environment(folder: Path) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from course_utils.course.notebook import Cell, Notebook
-from course_utils.submissions.notebook_file import SubmittedCell, SubmittedFile
+from course_utils.submissions.notebook_file import SubmittedCell, SubmittedFile, saved_output
 from course_utils.submissions.recognition import (
     as_code,
     defined,
@@ -35,6 +35,7 @@ class Work:
     cells: list[OwnCell] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # Untouched ones are left out.
     images: dict[str, Any] = field(default_factory=dict)
+    ticked: set[str] = field(default_factory=set)  # Whose check had passed when it was saved.
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
 
@@ -50,6 +51,8 @@ def repair(file: SubmittedFile, notebook: Notebook) -> Work:
     work, after, question = Work(file.name, [c.source for c in cells if c.is_code]), "", ""
     for cell, course_cell in zip(cells, known, strict=True):
         work.images |= cell.images
+        if course_cell and course_cell.role == "test" and "✓" in saved_output(cell.outputs, 500)[0]:
+            work.ticked.add(course_cell.exercise)
         if course_cell is None:
             work.cells.append(OwnCell(cell.is_code, cell.source, after, question, cell.outputs))
         elif course_cell.role == "answer":
@@ -119,7 +122,7 @@ def _may_answer(cell: OwnCell, question: Cell) -> bool:
     if cell.question or re.search(r"(?m)^def ", text):
         return False
     if cell.is_code:
-        return len(" ".join(re.findall(r'#.*|(?s:""".*?""")', text)).split()) >= 10
+        return len(" ".join(re.findall(r'#.*|(?s:""".*?""")|"[^"\n]{60,}"', text)).split()) >= 10
     return len(text.split()) >= 3
 
 

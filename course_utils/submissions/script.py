@@ -2,6 +2,7 @@
 
 import builtins
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -62,7 +63,7 @@ class Script:
     def __init__(
         self, notebook: Notebook, cells: Sequence[str], beside: Mapping[str, list[str]]
     ) -> None:
-        self._notebook = notebook
+        self.notebook = notebook
         setup = notebook.having("setup")[0].released
         self.cells = [setup, *(cell for cell in cells if cell != setup)]
         unused = dict(beside)
@@ -73,6 +74,7 @@ class Script:
         self.statements = [statement for _, statement in found]
         provided = _provided(notebook)
         self.own = [i for i, each in enumerate(self.statements) if each.text not in provided]
+        self._data = {place for place in self.own if not self.statements[place].is_definition}
         # What any answer needs at its check runs for all, so that one process serves them in turn.
         self._shared = set(range(self.cell_of.count(0)))
         self._points = {name: self._checked_at(name) for name in notebook.exercises}
@@ -80,7 +82,28 @@ class Script:
             self._shared.update(self.needed([name], points[0]))
 
     def needed(self, names: Sequence[str], end: int) -> Places:
-        return tuple(needs.needed(self.statements[:end], names))
+        """Return what `names` depend on, and whatever may change the student's data among that."""
+        script = self.statements[:end]
+        found = needs.needed(script, names)
+        data = [script[place] for place in self._data.intersection(found)]
+        touching = self._touching([name for each in data for name in each.binds], end)
+        uses = [name for place in touching for name in script[place].uses]
+        return tuple(sorted({*found, *touching, *(needs.needed(script, uses) if uses else ())}))
+
+    def _touching(self, names: list[str], end: int) -> set[int]:
+        """Return the student's statements that use these names, also by way of their helpers."""
+        users: dict[str, list[int]] = defaultdict(list)
+        for place in (place for place in self.own if names and place < end):
+            for name in self.statements[place].uses:
+                users[name].append(place)
+        found = set()
+        while names:
+            for place in users.pop(names.pop(), ()):
+                if place in self._data:
+                    found.add(place)
+                else:
+                    names += self.statements[place].binds.difference(self.notebook.exercises)
+        return found
 
     def states(self, exercise: str) -> Iterator[State]:
         """Yield the states that differ for this answer: at each of its checks, and at the end."""
@@ -119,7 +142,7 @@ class Script:
 
     def _checked_at(self, exercise: str) -> list[int]:
         """Return the places of an answer's checks. Without one, it counts as its cells leave it."""
-        check = _check(self._notebook, exercise)
+        check = _check(self.notebook, exercise)
         defining = [place for place in self.own if self._defines(place, exercise)]
         checks = [
             place

@@ -67,12 +67,12 @@ def documents(submission: Submission, shown: set[str]) -> list[str]:
     code = [cell.source for file in submission.notebooks for cell in file.cells if cell.is_code]
     modules = [data for name, data in submission.files.items() if name.endswith(".py")]
     text = "\n".join([*code, *(data.decode(errors="replace") for data in modules)])
-    words = set(re.findall(r"[\w.-]+", re.sub(r"#.*", "", text)))
-    imported = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^.*\bimport\b.*", text))))
+    text = re.sub(r"#.*", "", text)
+    imported = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^.*(?:\bimport\b|%run).*", text))))
 
     def is_used(name: str) -> bool:
         base = posixpath.basename(name)
         is_imported = base == "__init__.py" or (base.endswith(".py") and base[:-3] in imported)
-        return is_imported or base in words or base in shown
+        return is_imported or base in text or base in shown
 
     return [name for name in submission.unread if not is_used(name)]

@@ -256,3 +256,42 @@ def test_the_marker_gets_submitted_pictures_and_saved_outputs(tmp_path):
         data in json.dumps(graded.pictures)
         for data in ["AAAA", base64.b64encode(b"picture").decode()]
     )
+
+
+def test_a_tick_that_the_grader_cannot_repeat_is_said(tmp_path):
+    stored = needing("hinge_loss", "defined_in_a_deleted_cell")
+    cell(stored, "hinge_loss-check")["outputs"] = [{"text": "✓ hinge_loss passes.\n"}]
+    (note,) = grade(tmp_path, stored).result.denials
+    assert "hinge_loss was saved with a tick" in note
+
+
+@pytest.mark.parametrize(
+    "spoil", ["def tune():\n    global TWO\n    TWO = [3]\ntune()", "list.insert(TWO, 0, 3)"]
+)
+def test_an_answer_whose_data_is_spoilt_before_its_check_loses_its_points(tmp_path, spoil):
+    stored = after("setup", needing("hinge_loss", "assert TWO[0] == 2"), "TWO = [2]", spoil)
+    assert points(grade(tmp_path, stored).result) == 16 - worth("hinge_loss")
+
+
+def test_a_mistake_costs_once_however_the_wrong_function_is_called(tmp_path):
+    wrong = "def huber_loss(t, shift=0.0, epsilon=0.5, loud=0): return t\nLOSSES = [huber_loss]"
+    caller = """def smooth_ocsvm_objective(params, X, nu, delta=0.0, epsilon=0.5):
+    losses = LOSSES[0](params[0] - X @ params[1:], epsilon=epsilon, shift=delta, loud=True)
+    return params[1:] @ params[1:] / 2 - params[0] + losses.mean() / nu"""
+    result = grade(tmp_path, solved(huber_loss=wrong, smooth_ocsvm_objective=caller)).result
+    assert points(result) == 16 - worth("huber_loss")
+
+
+def test_a_helper_from_an_earlier_week_is_found(tmp_path):
+    save(tmp_path / "week2", RESIDUALS)
+    answer = "def anomaly_scores(params, X):\n    return earlier.residuals(params, X)"
+    save(tmp_path / "week5", solved(SCIPY, anomaly_scores=answer), "week5/five.ipynb")
+    (graded,) = grade_folder(tmp_path / "week5", Briefing((SCIPY,), limits()), [tmp_path / "week2"])
+    assert points(graded.result) == 16
+
+
+def test_a_large_file_does_not_sink_the_answer_that_writes_a_log(tmp_path):
+    (tmp_path / "runs").mkdir()
+    stored = needing("hinge_loss", "TWO", "open('runs/log', 'a').write('x')")
+    after("setup", stored, "np.save('big', np.zeros(10**6))\n%time TWO = 2")
+    assert points(grade(tmp_path, stored, limits=limits(written_mb=1)).result) == 16

@@ -83,6 +83,13 @@ def test_a_score_is_withheld_once_its_test_has_changed(root, optcourse):
     assert totals(root) == {"a": 19.5, "b": 11}
 
 
+def test_a_mark_waits_once_its_question_is_worth_other_points(root, optcourse):
+    stored = json.loads((path := root / "source/both/two.ipynb").read_bytes())
+    cell(stored, "why-triple")["metadata"]["nbgrader"]["points"] = 1
+    save(path.parent, stored, path.name)
+    assert "why-triple has changed" in optcourse("grade") and totals(root)["a"] is None
+
+
 def test_a_mark_on_an_answer_that_nobody_has_read_waits(root, optcourse):
     hand_in(root, "a", "both", "one", essay="Other words.")
     shutil.rmtree(root / "autograded")
@@ -106,6 +113,8 @@ def test_a_dropped_notebook_keeps_its_marks_until_it_returns(root, optcourse):
 def test_a_moved_notebook_takes_its_marks_along(root, optcourse):
     (root / "source/week2").mkdir()
     (root / "source/both/two.ipynb").rename(root / "source/week2/second.ipynb")
+    save(root / "source/week2", tiny.source("negate", -1), "third.ipynb")
+    assert "Run `optcourse grade`" in optcourse("report", "--assignment", "week2", ok=False)
     optcourse("grade")
     # b had not handed it in, and still can.
     assert (totals(root, "both"), totals(root, "week2")) == ({"a": 5, "b": 1}, {"a": 4.5})

@@ -22,7 +22,7 @@ def output(code, limits=None):
     sandbox = Sandbox(limits or Grader(), {}, "a.ipynb", [], False)
     try:
         sandbox.allow(20)
-        error = sandbox.call("#run", f"import ctypes, gc, os, socket, sys\n{code}", False)
+        error = sandbox.call("#run", f"import ctypes, gc, os, socket, sys\n{code}", False, False)
         sandbox.check_holdings()
         return sandbox.call("#printed") + error
     except Stopped as stop:
@@ -124,9 +124,13 @@ def test_no_process_can_be_started(attempt):
 
 def test_ordinary_work_is_possible():
     code = """
-import asyncio, threading, numpy as np, scipy.stats, sklearn.svm
+import asyncio, getpass, multiprocessing.pool, shelve, tempfile, threading
+import numpy as np, scipy.stats, sklearn.svm
 thread = threading.Thread(target=np.save, args=('a', np.arange(3)))
 asyncio.run(asyncio.sleep(0))
+multiprocessing.pool.ThreadPool(2).map(abs, [1])
+with tempfile.TemporaryDirectory() as folder, shelve.open(folder + '/a') as shelf:
+    shelf['user'] = getpass.getuser()
 thread.start(); thread.join()
 print(np.load('a.npy'), scipy.stats.norm.cdf(0))"""
     assert output(code).endswith("[0 1 2] 0.5\n")
@@ -135,7 +139,7 @@ print(np.load('a.npy'), scipy.stats.norm.cdf(0))"""
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("open('big', 'wb').write(bytes(3 * 2**20))", "File too large"),
+        ("open('big', 'wb').write(bytes(3 * 2**20))", "wrote more than 1 MB"),
         ("for i in range(10**7): open(str(i), 'w').close()", "wrote more than 1 MB or 5000 files"),
         ("bytearray(300 * 2**20)", "MemoryError"),
         ("kept = b'x' * 150 * 2**20", "used more than 100 MB"),
