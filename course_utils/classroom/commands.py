@@ -51,7 +51,11 @@ class _Tally:
             *lines,
             *listing("Totals that changed", sorted(self.changes), True),
             *listing("Graded, but worth a look", sorted(self.notes), True),
-            *listing("Needs attention, and has no total until then", sorted(self.attention), True),
+            *listing(
+                "Needs attention: no total until you mend the files, or mark them by hand",
+                sorted(self.attention),
+                True,
+            ),
         ]
 
 

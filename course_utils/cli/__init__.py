@@ -44,6 +44,8 @@ def main(argv: list[str] | None = None) -> int:
     except CourseError as error:
         print(_printable(str(error)), file=sys.stderr)
         return 1
+    except BrokenPipeError:  # The summary went to a reader such as `head`, which has seen enough.
+        sys.stdout = None
     except OSError as error:
         print(f"{error}. Check the path, your rights to it and the free space.", file=sys.stderr)
         return 1

@@ -131,8 +131,9 @@ class Reader:
         notes = [
             *_grouped(found),
             *(
-                f"{cell} has changed since it was marked: confirm the mark."
-                for _, cell in to_confirm
+                f"{cell.name} has changed since it was marked: confirm it in `optcourse mark`."
+                for notebook, cell, parts in (self._parts if to_confirm else ())
+                if any((notebook, part.name) in to_confirm for part in parts)
             ),
         ]
         if recorded and not folder.exists() and not result:
