@@ -20,7 +20,6 @@ from course_utils.submissions.attempts import Attempt
 from course_utils.submissions.identity import REFUSED, TIMESTAMP, text_in
 
 NO_ZONE = "Its times have no zone. To tell who was late, set the due date with `optcourse due`."
-CURE = f"import a new upload, or put a notebook in their folder and delete {REFUSED}"
 ADVICE = {
     "canvas": "Canvas gives no times, only its late mark.",
     "moodle": "Import the grading worksheet too: it has lateness, teams and email addresses.",
@@ -106,7 +105,7 @@ def _import(
         *listing("Updated", outcomes["updated"]),
         *listing("A later attempt was in place, and its files stay", outcomes["older"]),
         *listing("To check", [f"{s}: {d}" for s, r in records.items() for d in r.doubts], True),
-        *listing(f"Need attention: {CURE}", refused, True),
+        *listing("Need attention: import a new upload, or mark them by hand", refused, True),
         *listing("Not placed, since the name is no student's", list(map(repr, strays)), True),
     ]
     return assignment, lines, not refused and not strays

@@ -95,6 +95,13 @@ def test_a_student_whose_first_work_came_by_mail_has_one_row(school, upload):
     assert cells(school.table(), "total") == [("14",)]
 
 
+def test_work_that_moved_in_from_another_week_keeps_its_row_in_the_lms(school, monkeypatch):
+    school.take({"aaa_401_10_x.ipynb": TEN})
+    write(school.folder("aaa-401", "week2"), {"x.ipynb": SECOND_WEEK})
+    change_standings(monkeypatch, submitted=school.root / "absent")
+    assert school.table("week2")[0]["lms_id"] == "'401"
+
+
 def test_an_extension_for_one_member_is_the_teams(school):
     school.settings("c.LateWork.percent_per_day = 10")
     first = worksheet(("11", "Aa A", "a@x.org"), ("12", "Aa A", "b@x.org"))
