@@ -30,11 +30,12 @@ class _Tally:
     def add(self, step: batch.Step) -> None:
         now = step.standing
         self.students += 1
-        self.pending += sum(mark.written and mark.score is None for mark in now.marks)
         self.repairs += sum(len(notebook.repairs) for notebook in now.notebooks)
         self.notes += [f"{now.student}: {note}" for note in now.notes]
         if now.attention:
             self.attention.append(f"{now.student}: {now.attention}")
+        else:
+            self.pending += sum(mark.written and mark.score is None for mark in now.marks)
         if step.before:
             self.graded += 1
             if change := _change(step.before, now):
@@ -89,9 +90,13 @@ def _change(before: Standing, now: Standing) -> str:
     ]
     if not moved or before.attention == standings.NOT_GRADED:
         return ""
-    old, new = (sum(mark.score or 0 for mark in each.marks) for each in (before, now))
+    old, new = (_earned(each) for each in (before, now))
     why = _REASONS.get(before.attention, "changed limits, sources or grader")
     return f"{old:g} → {new:g}, after {why} ({', '.join(moved[:4])}{', …' if moved[4:] else ''})"
+
+
+def _earned(standing: Standing) -> float:
+    return round(sum(mark.score or 0 for mark in standing.marks) - standing.lateness.penalty, 2)
 
 
 def _points(score: float | None) -> str:

@@ -82,12 +82,7 @@ def _survey(reader: Reader, force: bool) -> Iterator[Step | _Job]:
     for student in reader.students():
         recorded, result = reader.ledger.read(student), reader.result(student)
         standing = reader.standing(student, recorded, result)
-        origins = {
-            name: folder
-            for name, row in (recorded.notebooks.items() if recorded else ())
-            if row.origin not in (None, assignment.name)
-            and (folder := assignment.course.folder("submitted", student, row.origin)).exists()
-        }
+        origins = reader.origins(student, recorded)
         is_due = force or standing.stale or not _is_current(reader, student, result)
         if is_due and (origins or standing.submitted.exists()):
             same = standing.attention not in (standings.NEW_FILES, standings.NOT_GRADED)

@@ -98,6 +98,16 @@ class Reader:
     def result(self, student: str) -> Result | None:
         return Result.load(self.assignment.folder("autograded", student))
 
+    def origins(self, student: str, recorded: Recorded | None) -> dict[str, Path]:
+        """Return where each notebook that has been moved here was handed in."""
+        course = self.assignment.course
+        return {
+            name: folder
+            for name, row in (recorded.notebooks.items() if recorded else ())
+            if row.origin not in (None, self.assignment.name)
+            and (folder := course.folder("submitted", student, row.origin)).exists()
+        }
+
     def fingerprint(self, student: str, like: Result | None = None) -> str:
         folder = self.assignment.folder("submitted", student)
         return reading.fingerprint(folder, self.briefing.limits, bool(like and like.format == 1))
@@ -138,6 +148,9 @@ class Reader:
         ]
         if recorded and not folder.exists() and not result:
             notes.append("Its files are gone, and only the gradebook has it.")
+        for name, origin in self.origins(student, recorded).items():
+            if (who := identity_in(origin, student)).late or who.seconds_late:
+                notes.append(f"{name} came late where it was first set, which costs nothing here.")
         return Standing(
             student,
             _name(recorded, identity_in(folder, student).name, student),
