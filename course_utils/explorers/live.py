@@ -14,6 +14,7 @@ from typing import Any
 import ipywidgets as widgets
 from IPython import get_ipython
 from IPython.display import display
+from PIL.Image import Image
 from traitlets import Int
 
 from course_utils.explorers import ahead, canvas, markup, stills
@@ -21,7 +22,7 @@ from course_utils.explorers.scene import Position, Scene, Slider
 from course_utils.explorers.trials import Trials
 from course_utils.plots import picture
 
-# An explorer keeps at most this many frames, of about 120 kB each.
+# An explorer keeps at most this many frames, of 30 to 120 kB each.
 FRAMES = 64
 
 
@@ -81,7 +82,7 @@ class Explorer:
         display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
         scene, here = self.scene, self.position
         with ahead.LOCK:
-            image = self._canvas.draw(self._trials.at(here).both, here).convert("RGB")
+            image = self._draw(here).convert("RGB")
         panels, text = canvas.cut(image, len(scene.panels)), self._legend + self.status.value
         width = canvas.panel_width(scene) * len(panels)
         whole = picture.Picture(picture.png(image), stills.describe(scene, here), width)
@@ -134,19 +135,28 @@ class Explorer:
                     self._overruns += 1
                 else:
                     self._overruns = 0
-                    self._frame(position)
+                    image = self._draw(position).convert("RGB")
+                    yield
+                    # Slower to make than a JPEG, but with under half the bytes it arrives sooner.
+                    self._keep(position, b"png", picture.png(image))
                 yield
 
     def _frame(self, position: Position) -> tuple[bytes, str]:
         if position not in self._frames:
-            trial, file = self._trials.at(position), io.BytesIO()
             # At this density it looks like a PNG, and takes a fraction of the time to encode.
-            self._canvas.draw(trial.both, position).save(file, "jpeg", quality=86, optimize=True)
-            self._frames[position] = (
-                b"data:image/jpeg;base64," + base64.b64encode(file.getvalue()),
-                markup.readout(self.scene, position, trial, self._trials.numbers(position)),
-            )
+            self._draw(position).save(file := io.BytesIO(), "jpeg", quality=86, optimize=True)
+            self._keep(position, b"jpeg", file.getvalue())
         return self._frames[position]
+
+    def _draw(self, position: Position) -> Image:
+        return self._canvas.draw(self._trials.at(position).both, position)
+
+    def _keep(self, position: Position, kind: bytes, data: bytes) -> None:
+        trial, numbers = self._trials.at(position), self._trials.numbers(position)
+        self._frames[position] = (
+            b"data:image/%s;base64,%s" % (kind, base64.b64encode(data)),
+            markup.readout(self.scene, position, trial, numbers),
+        )
 
 
 def one_move_from(scene: Scene, here: Position) -> list[Position]:

@@ -20,6 +20,10 @@ def status(explorer):
     return html.unescape(re.sub("<.*?>", "", explorer.status.value))
 
 
+def frame(explorer):
+    return base64.b64decode(bytes(explorer.image.value).partition(b",")[2])
+
+
 def stub(*arguments):
     raise NotImplementedError
 
@@ -40,8 +44,7 @@ def test_stubs_show_the_expected_result_at_twice_the_density_and_name_the_exerci
     explorer = explorers.armijo(stub)
     assert explorer.image.value == explorers.armijo().image.value
     assert "expected result, from a recording. armijo_step is not started" in status(explorer)
-    jpeg = base64.b64decode(bytes(explorer.image.value).partition(b",")[2])
-    assert Image.open(io.BytesIO(jpeg)).size == (2 * 800, 2 * 300)
+    assert Image.open(io.BytesIO(frame(explorer))).size == (2 * 800, 2 * 300)
 
 
 def test_the_status_says_for_each_position_whether_the_result_agrees():
@@ -128,6 +131,16 @@ def test_after_a_rest_no_move_computes_or_draws_and_frames_do_not_pile_up(rest, 
         assert not calls and explorer.image.value != before
     rest(explorer)
     assert len(explorer._frames) == 20 + 11 - 1
+
+
+def test_a_prepared_frame_is_the_same_picture_in_fewer_bytes(rest):
+    rested, hurried = explorers.step_rules(), explorers.step_rules()
+    rest(rested)
+    rested.sliders[0].index = hurried.sliders[0].index = 0
+    small, large = frame(rested), frame(hurried)
+    one, other = (np.array(Image.open(io.BytesIO(f)).convert("L"), int) for f in (small, large))
+    assert len(small) < 0.7 * len(large)
+    assert np.abs(one - other).max() < 60 and rested.status.value == hurried.status.value
 
 
 def test_code_that_never_pauses_is_not_run_in_advance_and_is_not_blamed(rest, monkeypatch):
