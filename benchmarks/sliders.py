@@ -64,8 +64,11 @@ REST = """async () => {
         await new Promise(resolve => setTimeout(resolve, 50));
         const sent = performance.now(), reply = await kernel.requestExecute(request).done;
         wait = Math.max(wait, performance.now() - sent);
-        if (reply.content.user_expressions.busy.data["text/plain"] === "False")
-            return [(performance.now() - began) / 1000, wait];
+        if (reply.content.user_expressions.busy.data["text/plain"] === "True") continue;
+        const seconds = (performance.now() - began) / 1000;
+        // JupyterLab redraws its indicators after each request, which must not count as a move's.
+        await new Promise(resolve => setTimeout(resolve, 100));
+        return [seconds, wait];
     }
 }"""
 
