@@ -76,7 +76,7 @@ def live(scene: Scene, identity: str) -> str:
     rules = [
         _file("explorer.css"),
         f"#{identity} {{ display: none }}",
-        f"{shown} {{ width: {width}px; aspect-ratio: {width} / {canvas.HEIGHT} }}",
+        f"{shown} {{ --panel: {width}px; aspect-ratio: {width} / {canvas.HEIGHT} }}",
         *(
             f"{shown}:nth-child({i + 1}) {{ object-position: {100 * i / (count - 1)}% 0 }}"
             for i in range(1, count)
@@ -102,7 +102,8 @@ def saved(scene: Scene, identity: str, setting: str, panels: Sequence[Image], te
         f"<style>{_file('explorer.css')}</style>"
         f'<div class="explorer explorer-saved" id="{identity}">'
         f"<div><b>A saved picture</b>, at {escape(setting)}. {WAKE}</div>"
-        f'<div class="explorer-panels">{"".join(images)}</div>{text}</div>'
+        f'<div class="explorer-panels" style="--panel: {canvas.panel_width(scene)}px">'
+        f"{''.join(images)}</div>{text}</div>"
     )
 
 

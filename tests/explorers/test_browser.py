@@ -101,15 +101,19 @@ def test_a_click_on_the_track_moves_the_handle_without_a_glide(cell):
     assert track.get_attribute("data-glided") is None
 
 
-def test_panels_wrap_in_a_narrow_window_and_keep_their_size(lab, cell):
+def test_panels_wrap_in_a_narrow_window_and_stay_legible(lab, cell):
     def boxes():
         return [panel.bounding_box() for panel in cell.locator(PANELS).all()]
 
     expect(cell.locator(PANELS)).to_have_count(3)
     assert len({box["y"] for box in boxes()}) == 1
     wide = lab.page.viewport_size
-    lab.page.set_viewport_size({"width": 683, "height": 900})
+    lab.page.set_viewport_size({"width": 1280, "height": 900})
     try:
+        lab.page.wait_for_function("cell => cell.offsetWidth < 960", arg=cell.element_handle())
+        assert len({box["y"] for box in boxes()}) == 1
+        assert all(255 <= box["width"] < 300 for box in boxes())
+        lab.page.set_viewport_size({"width": 683, "height": 900})
         lab.page.wait_for_function("cell => cell.offsetWidth < 450", arg=cell.element_handle())
         assert len({box["y"] for box in boxes()}) == 3
         assert all(box["width"] > 280 for box in boxes())
