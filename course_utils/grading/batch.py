@@ -3,6 +3,8 @@
 import contextlib
 import multiprocessing
 import os
+import sys
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -121,7 +123,7 @@ def _run(book: Gradebook, jobs: list[_Job]) -> Iterator[Step]:
     readers = {each: Reader(book, each) for each in dict.fromkeys(job.assignment for job in jobs)}
     pool = ProcessPoolExecutor(
         min(jobs[0].assignment.course.limits.jobs or os.process_cpu_count() or 1, len(jobs)),
-        multiprocessing.get_context("spawn"),
+        multiprocessing.get_context(_start_method()),
         worker.start,
         ({each.name: reader.briefing for each, reader in readers.items()},),
     )
@@ -146,6 +148,15 @@ def _run(book: Gradebook, jobs: list[_Job]) -> Iterator[Step]:
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_method() -> str:
+    """Fork where that is safe, since a new process would import nbgrader's command again.
+
+    NumPy must not be loaded yet, or its number of threads could no longer be set.
+    """
+    is_safe = sys.platform == "linux" and threading.active_count() == 1
+    return "fork" if is_safe and "numpy" not in sys.modules else "spawn"
 
 
 def _record(reader: Reader, job: _Job, notebooks: list[NotebookResult]) -> Step:
