@@ -133,12 +133,14 @@ class Ledger:
             sql.select(NOTEBOOKS.c.name, SUBMITTED, *inputs).select_from(with_inputs).where(ours)
         )
 
+        self._keys = {cell_id: (notebook, name) for notebook, name, _, cell_id in self._cells}
+
         def by_cell(table: Any, *columns: Any) -> Any:
-            # By both keys, since only their pair has an index.
-            keys = (table.c.cell_id == CELLS.c.id) & (table.c.notebook_id == SUBMITTED.c.id)
-            joined = submitted.join(CELLS, CELLS.c.notebook_id == NOTEBOOKS.c.id).join(table, keys)
-            chosen = [NOTEBOOKS.c.name, CELLS.c.name, *(table.c[name] for name in columns)]
-            return sql.select(*chosen).select_from(joined).where(ours)
+            # By both keys, which alone have an index. In a join, SQLite may scan the whole class.
+            return sql.select(table.c.cell_id, *(table.c[name] for name in columns)).where(
+                table.c.cell_id.in_(self._keys),
+                table.c.notebook_id.in_(sql.bindparam("notebooks", expanding=True)),
+            )
 
         self._scores = by_cell(
             GRADES, "id", "auto_score", "manual_score", "extra_credit", "needs_manual_grade"
@@ -156,15 +158,16 @@ class Ledger:
         if row.timestamp and self._row.duedate:
             due = self._row.duedate + row.extension if row.extension else self._row.duedate
             late = max(0.0, (row.timestamp - due).total_seconds())
-        key = {"id": row.id}
+        notebooks = {each.name: each for each in self._run(self._submitted, {"id": row.id})}
+        key = {"notebooks": [each.id for each in notebooks.values()]}
         return Recorded(
             row.id,
             row.first_name,
             row.last_name,
             late,
-            {each.name: each for each in self._run(self._submitted, key)},
-            {(each[0], each[1]): Score(*each[2:]) for each in self._run(self._scores, key).all()},
-            {(each[0], each[1]): each for each in self._run(self._comments, key).all()},
+            notebooks,
+            {self._keys[each[0]]: Score(*each[1:]) for each in self._run(self._scores, key).all()},
+            {self._keys[each[0]]: each for each in self._run(self._comments, key).all()},
         )
 
     def write(
