@@ -93,6 +93,7 @@ def test_a_question_is_marked_by_keyboard_and_outlives_the_server(tmp_path, page
         page.locator("#rows input").last.fill("-1")
         page.locator("#rows textarea").last.fill("Too long.")
         page.click("#editor .main")
+        expect(page.locator("#editor")).to_be_hidden(timeout=PATIENCE * 1000)
         press(page, "4", "+")  # From 0, although the ticks add up to less.
         assert page.inner_text("#score") == "0.25 / 2"
         press(page, "0", "+", "c")
