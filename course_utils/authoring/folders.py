@@ -49,10 +49,11 @@ def init(folder: Path, weekly: bool = False, further: bool = False) -> str:
         add(Assignment(course, name), paths, record)
     record.write(folder)
 
-    which = f" --assignment {next(iter(plan))}" if len(plan) > 1 else ""
+    first = next(iter(plan))
+    options = f"--assignment {first} -o {first}.zip" if len(plan) > 1 else "-o handout.zip"
     return (
         f"{folder} is ready, with {', '.join(plan)}.\n"
-        f"Change to it, and run `optcourse handout{which} -o handout.zip`."
+        f"Change to it, and run `optcourse handout {options}`."
     )
 
 

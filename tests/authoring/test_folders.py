@@ -12,7 +12,8 @@ from course_utils.course.folder import Course
 
 
 def test_init_adds_the_further_notebooks_on_demand_and_overwrites_nothing(package, optcourse):
-    optcourse("init", root := package.parent / "new", "--further")
+    told = optcourse("init", root := package.parent / "new", "--further")
+    assert "`optcourse handout --assignment optimization -o optimization.zip`" in told
     assert [each.name for each in Course.open(root).assignments] == ["optimization", "further"]
     assert "exists already" in optcourse("init", root, ok=False)
 
