@@ -14,7 +14,7 @@ from course_utils.authoring.solving import Run
 from course_utils.authoring.stamps import Built, Job, Stamps, digest
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
-from course_utils.course.output import listing, save
+from course_utils.course.output import counted, listing, save
 from course_utils.course.settings import CONFIG
 
 _RECORDED = ("*.json", "*.npz")
@@ -26,7 +26,7 @@ def build(course: Course, name: str | None = None, check: bool = False) -> str:
     stale: list[Path] = []
     gone: list[Path] = []
     # The checkout's build writes recordings into the package, so they are no input of that step.
-    package = _package(*_RECORDED if course.root == shipped.CHECKOUT else ())
+    package = _package(*_RECORDED) if course.root == shipped.CHECKOUT else _package()
     for assignment in assignments:  # First, since the checks and explorers read these.
         recordings = stamps.run(_recording(assignment, package))
         stale += _replace(recordings, check)
@@ -38,7 +38,8 @@ def build(course: Course, name: str | None = None, check: bool = False) -> str:
     runs: dict[Path, Run] = {}
     for assignment in assignments:
         copied |= stamps.run(_proof(assignment, package))
-        copied |= _placed(solutions(assignment), beside := release.beside(assignment))
+        beside = release.beside(assignment)
+        copied |= _placed(solutions(assignment), beside)
         for notebook in assignment.notebooks:
             path = solutions(assignment) / f"{notebook.name}.ipynb"
             runs[path] = Run(assignment, notebook, beside)
@@ -53,7 +54,12 @@ def build(course: Course, name: str | None = None, check: bool = False) -> str:
 
     _replace(outputs, check)
     stale += _replace(copied, check) + _replace(computed, check, alike)
-    gone += _remove(_orphans(course, name, {*copied, *computed}), check)
+    sourceless = _sourceless(course)
+    cleared = sourceless if name is None else []
+    gone += _remove(_orphans([*assignments, *cleared], {*copied, *computed}), check)
+    for assignment in cleared:
+        gone += _remove(release.needless_recordings(assignment, {}), check)
+
     lines = listing("Stale" if check else "Rebuilt", _names(stale, course), one_a_line=True)
     heading = "Without a source" if check else "Removed, as their source is gone"
     lines += listing(heading, _names(gone, course), one_a_line=True)
@@ -63,14 +69,18 @@ def build(course: Course, name: str | None = None, check: bool = False) -> str:
         stamps.save()
     points = sum(c.points for a in assignments for n in a.notebooks for c in n.having("test"))
     summary = f"The solutions score all {points:g} automatic points, and the stubs none."
+    for assignment in sourceless:
+        lines += ["", _loss(assignment)]
     return "\n".join([summary, *lines]) if lines else f"{summary} Everything is up to date."
 
 
 def renew_release(assignment: Assignment) -> None:
     """Do the quick part of a build, which is all that students get."""
-    _replace(recordings := release.recordings(assignment))
+    recordings = release.recordings(assignment)
+    _replace(recordings)
     _remove(release.needless_recordings(assignment, recordings))
-    _replace(released := _placed(assignment.folder("release"), proven(assignment)))
+    released = _placed(assignment.folder("release"), proven(assignment))
+    _replace(released)
     _remove(_others(assignment.folder("release"), set(released)))
 
 
@@ -93,19 +103,21 @@ def _equal(path: Path, data: bytes) -> bool:
 def _replace(
     built: Built, check: bool = False, same: Callable[[Path, bytes], bool] = _equal
 ) -> list[Path]:
-    """Return the files that are stale, and replace them."""
+    """Return the files that are stale, and replace them unless this is only a check."""
     stale = [path for path, data in built.items() if not same(path, data)]
-    for path in [] if check else stale:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        save(path, built[path])
+    if not check:
+        for path in stale:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            save(path, built[path])
     return stale
 
 
 def _remove(paths: list[Path], check: bool = False) -> list[Path]:
-    for path in [] if check else paths:
-        path.unlink()
-        if not any(path.parent.iterdir()):
-            os.removedirs(path.parent)
+    if not check:
+        for path in paths:
+            path.unlink()
+            if not any(path.parent.iterdir()):
+                os.removedirs(path.parent)
     return paths
 
 
@@ -115,20 +127,29 @@ def _others(folder: Path, wanted: set[Path]) -> list[Path]:
     ]
 
 
-def _orphans(course: Course, name: str | None, wanted: set[Path]) -> list[Path]:
+def _sourceless(course: Course) -> list[Assignment]:
+    """Return the assignments that were built, and whose notebooks have all left source/."""
+    built = {
+        n for step in ("release", "solutions") for n in release.built_assignments(course, step)
+    }
+    assignments = [Assignment(course, name) for name in sorted(built)]
+    return [each for each in assignments if not any(each.folder("source").glob("*.ipynb"))]
+
+
+def _loss(assignment: Assignment) -> str:
+    words = f"{assignment.name} is no assignment any more, since its source has no notebook."
+    if students := assignment.students():
+        words += (
+            f"\nThe work of {counted(len(students), 'student')} on it stays in submitted/, but "
+            "that assignment is neither graded nor exported until a notebook is back."
+        )
+    return words
+
+
+def _orphans(assignments: list[Assignment], wanted: set[Path]) -> list[Path]:
     """Return the built files that no source accounts for."""
-    left: set[Assignment] = set()
-    if name is None:  # Also the assignments that have left source/.
-        left = {
-            Assignment(course, gone)
-            for step in ("release", "solutions")
-            for gone in release.built_assignments(course, step)
-            if not any(course.folder("source", ".", gone).glob("*.ipynb"))
-        }
-    assignments = {*course.select(name), *left}
     folders = [folder for a in assignments for folder in (a.folder("release"), solutions(a))]
-    recordings = [path for each in left for path in release.needless_recordings(each, {})]
-    return [path for folder in folders for path in _others(folder, wanted)] + recordings
+    return [path for folder in folders for path in _others(folder, wanted)]
 
 
 def _config(assignment: Assignment) -> Files:

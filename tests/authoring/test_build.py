@@ -102,12 +102,16 @@ def test_a_copy_of_a_notebook_and_probes_for_no_exercise_stop_the_build(course, 
     assert "would count twice" in told and "doubel, which is no exercise of week1" in told
 
 
-def test_a_notebook_builds_without_its_kernel_or_the_one_that_it_borrows_from(
+def test_a_notebook_builds_without_its_kernel_or_a_deleted_week_which_is_named(
     course, optcourse, edit
 ):
     (course / "source/week1/01_double.ipynb").unlink()
     edit(course / "source/week2", '"python3"', '"on-my-laptop"')
-    assert "solutions/week2/02_triple.ipynb" in optcourse("build")
+    save(course, "{}", "submitted/aa/week1/01_double.ipynb")
+    narrowed = optcourse("build", "--assignment", "week2")
+    assert "solutions/week2/02_triple.ipynb" in narrowed and (course / "release/week1").exists()
+    for told in narrowed, optcourse("build"):
+        assert "week1 is no assignment any more" in told and "The work of 1 student" in told
     assert not (course / "source/week1").exists()  # Its recording has gone too.
 
 
