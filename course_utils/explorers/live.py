@@ -45,8 +45,9 @@ class Explorer:
         )
         with ahead.LOCK:
             self._canvas = canvas.Canvas(scene)
-            self._legend = markup.legend(self._canvas.keys(whose=any(functions.values())))
+            self._keys = self._canvas.keys(whose=any(functions.values()))
             self._frame(scene.start)
+        self._legend = markup.legend(self._keys)
 
         self.sliders: list[widgets.SelectionSlider] = []
         self.boxes: list[widgets.Text] = []
@@ -83,9 +84,10 @@ class Explorer:
         scene, here = self.scene, self.position
         with ahead.LOCK:
             image = self._draw(here).convert("RGB")
+            png = picture.png(stills.with_keys(image, self._keys))
         panels, text = canvas.cut(image, len(scene.panels)), self._legend + self.status.value
         width = canvas.panel_width(scene) * len(panels)
-        whole = picture.Picture(picture.png(image), stills.describe(scene, here), width)
+        whole = picture.Picture(png, stills.describe(scene, here), width)
         data, metadata = whole._repr_mimebundle_()
         data["text/html"] = markup.saved(scene, self._identity, scene.setting(here), panels, text)
         display(data, metadata=metadata, raw=True)

@@ -1,18 +1,17 @@
 """An explorer's pictures and numbers from its recording alone, for pages that have no kernel."""
 
-from __future__ import annotations
-
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.font_manager import findfont
+from PIL import ImageDraw, ImageFont, ImageOps
+from PIL.Image import Image
 
-from course_utils.explorers.canvas import Canvas, cut
+from course_utils.explorers.canvas import KEY_HEIGHT, Canvas, cut
 from course_utils.explorers.scene import Comparison, Position, Scene
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
+from course_utils.plots import look
 
 # How a page makes a picture suit a dark theme: light becomes dark, and each hue stays.
 _INVERSION = 0.933
@@ -34,7 +33,6 @@ class Still:
     panels: list[Piece]
     keys: list[Piece]
     numbers: dict[str, str]
-    alt: str
 
 
 def still(scene: Scene, position: Position, dark: bool = False) -> Still:
@@ -50,13 +48,32 @@ def still(scene: Scene, position: Position, dark: bool = False) -> Still:
         [piece(image, panel.alt) for image, panel in zip(images, scene.panels, strict=True)],
         [piece(image, label) for label, image in keys.items()],
         {label: scene.quote(expected, position, label) for label in scene.numbers},
-        describe(scene, position),
     )
 
 
 def describe(scene: Scene, position: Position) -> str:
     """Return the words that stand in for all panels."""
     return " ".join([*(panel.alt for panel in scene.panels), f"At {scene.setting(position)}."])
+
+
+def with_keys(panels: Image, keys: Mapping[str, Image]) -> Image:
+    """Return the panels above their keys as one image, for a page that shows no HTML."""
+    font = ImageFont.truetype(findfont("DejaVu Sans"), 13 * look.DENSITY)
+    gap, row_height = 6 * look.DENSITY, KEY_HEIGHT * look.DENSITY
+    corners, x, y = [], gap, panels.height
+    for label, key in keys.items():
+        width = key.width + round(font.getlength(label)) + 3 * gap
+        if corners and x + width > panels.width:
+            x, y = gap, y + row_height
+        corners.append((x, y))
+        x += width
+    below = y + row_height + gap - panels.height if keys else 0
+    sheet = ImageOps.expand(panels, (0, 0, 0, below), "white")
+    pen = ImageDraw.Draw(sheet)
+    for (label, key), (x, y) in zip(keys.items(), corners, strict=True):
+        sheet.paste(key, (x, y))
+        pen.text((x + key.width + gap, y + row_height / 2), label, look.INK, font, anchor="lm")
+    return sheet
 
 
 def darkened(image: Image) -> Image:

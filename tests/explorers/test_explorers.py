@@ -47,6 +47,17 @@ def test_stubs_show_the_expected_result_at_twice_the_density_and_name_the_exerci
     assert Image.open(io.BytesIO(frame(explorer))).size == (2 * 800, 2 * 300)
 
 
+def test_the_picture_that_a_git_host_shows_has_its_keys(monkeypatch):
+    shown = []
+    monkeypatch.setattr(live, "display", lambda data, **_: shown.append(data))
+    explorers.armijo()._ipython_display_()
+    pixels = np.asarray(
+        Image.open(io.BytesIO(base64.b64decode(shown[-1]["image/png"]))).convert("L")
+    )
+    below = pixels[2 * 300 :]
+    assert (below < 128).any() and (below[:, -5:] == 255).all()  # No label runs off the edge.
+
+
 def test_the_status_says_for_each_position_whether_the_result_agrees():
     def ignores_delta(x, delta, epsilon):
         return reference.huber_loss(x, 0.0, epsilon)

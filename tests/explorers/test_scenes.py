@@ -117,7 +117,7 @@ def test_a_still_has_panels_keys_and_numbers_in_both_themes():
     assert corners == [(255, 255, 255), (17, 17, 17)]
     assert light.numbers == {"false alarms": "16 of 78", "misses": "0 of 1619", "AUC": "0.995"}
     assert "this threshold" in [key.words for key in light.keys]
-    assert light.alt.endswith("At outlier share ν = 0.1, threshold = 0.")
+    assert stills.describe(scene, scene.start).endswith("At outlier share ν = 0.1, threshold = 0.")
     assert stills.DARK_FILTER in Path(stills.__file__).with_name("explorer.css").read_text("utf-8")
 
 
