@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from course_utils.authoring import release, samples, shipped
+from course_utils.authoring.cells import code_in
+from course_utils.authoring.files import Files, digest, files_in, package_files
 from course_utils.authoring.likeness import alike
 from course_utils.authoring.proof import proven
-from course_utils.authoring.release import Files, files_in
 from course_utils.authoring.solving import Run
-from course_utils.authoring.stamps import Built, Job, Stamps, digest
+from course_utils.authoring.stamps import Built, Job, Stamps
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.output import counted, listing, save
@@ -159,14 +160,14 @@ def _config(assignment: Assignment) -> Files:
 def _code(files: Files) -> Files:
     """Return the files without their notebooks' prose, whose changes alter no number."""
     return files | {
-        name: "\n".join(shipped.code_in(data)).encode()
+        name: "\n".join(code_in(data)).encode()
         for name, data in files.items()
         if name.endswith(".ipynb")
     }
 
 
 def _package(*without: str) -> Files:
-    return {"course_utils": digest(release.package(*without)).encode()}
+    return {"course_utils": digest(package_files(*without)).encode()}
 
 
 def _recording(assignment: Assignment, package: Files) -> Job:

@@ -1,15 +1,13 @@
 """The Colab edition: a released notebook with one more cell, which unpacks all that it imports."""
 
 import base64
-import io
 import json
 import re
-import zipfile
 
 import nbformat
 
 from course_utils.authoring import editions
-from course_utils.authoring.release import Files
+from course_utils.authoring.files import Files, zipped
 
 FOLDER = "colab"
 # Packed, as text. The grader takes 1 MB of code, and the rest is for the notebook and the answers.
@@ -90,13 +88,3 @@ def _is_needed(name: str, data: bytes, words: set[str]) -> bool:
     if re.fullmatch(r"course_utils/lessons/[^/]+\.json", name):
         return not words.isdisjoint(json.loads(data)["exercises"])
     return True
-
-
-def zipped(files: Files) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, data in sorted(files.items()):
-            # With a fixed date, the same course gives the same zip.
-            entry = zipfile.ZipInfo(name, (2027, 1, 1, 0, 0, 0))
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from nbgrader.exchange.default import ExchangeReleaseAssignment
 
-from course_utils.authoring import release, shipped
+from course_utils.authoring import release
+from course_utils.authoring.history import note_given
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 
@@ -22,6 +23,6 @@ class Release(ExchangeReleaseAssignment):
                 )
             super().copy_files()
             if is_ours:
-                shipped.note_given(Path(self.coursedir.root), assignment.name)
+                note_given(Path(self.coursedir.root), assignment.name)
         except CourseError as error:
             self.fail(str(error))

@@ -1,8 +1,11 @@
-"""`optcourse init`: make an instructor's course folder from the shipped course."""
+"""Course folders: make one from the shipped course (`optcourse init`), or find the nearest."""
 
 from pathlib import Path
 
 from course_utils.authoring import release, shipped, wiring
+from course_utils.authoring.cells import fingerprint
+from course_utils.authoring.files import write_files
+from course_utils.authoring.history import Record
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.settings import CONFIG
@@ -43,8 +46,8 @@ def init(folder: Path, weekly: bool = False, further: bool = False) -> str:
     (folder / "submitted").mkdir(parents=True, exist_ok=True)
     wiring.complete(folder)
     if not (folder / ".gitignore").exists():
-        release.write(folder, {".gitignore": _IGNORED_BY_GIT.encode()})
-    course, record = Course.open(folder), shipped.Record()
+        write_files(folder, {".gitignore": _IGNORED_BY_GIT.encode()})
+    course, record = Course.open(folder), Record()
     for name, paths in plan.items():
         add(Assignment(course, name), paths, record)
     record.write(folder)
@@ -57,11 +60,24 @@ def init(folder: Path, weekly: bool = False, further: bool = False) -> str:
     )
 
 
-def add(assignment: Assignment, notebooks: list[Path], record: shipped.Record) -> None:
+def add(assignment: Assignment, notebooks: list[Path], record: Record) -> None:
     """Make a new assignment of some shipped notebooks."""
-    release.write(assignment.folder("source"), {path.name: path.read_bytes() for path in notebooks})
-    release.write(assignment.folder("release"), release.released(assignment))
+    write_files(assignment.folder("source"), {path.name: path.read_bytes() for path in notebooks})
+    write_files(assignment.folder("release"), release.released(assignment))
     for path in notebooks:
-        record.remember(path.name, shipped.fingerprint(path))
+        record.remember(path.name, fingerprint(path))
     with gradebook.opened(assignment.course) as book:
         registration.register(book, assignment)
+
+
+def nearest_course() -> Course:
+    """Return the course folder that we are in, and else the course as shipped."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        # A config file is code, and a folder above ours may be one in which anyone can write.
+        is_ours = (config := folder / CONFIG).is_file() and (
+            folder == here or config.stat().st_uid == here.stat().st_uid
+        )
+        if is_ours and (course := Course.open(folder)).assignments:
+            return course
+    return Course.open(shipped.ROOT)

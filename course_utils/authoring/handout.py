@@ -13,8 +13,9 @@ import jinja2
 from nbgrader.preprocessors import ClearSolutions
 
 import course_utils
-from course_utils.authoring import colab, release, shipped
-from course_utils.authoring.release import Files
+from course_utils.authoring import colab, release
+from course_utils.authoring.files import Files, files_in, package_files, zipped
+from course_utils.authoring.history import note_given
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
 from course_utils.course.notebook import Notebook
@@ -34,9 +35,9 @@ def handout(assignment: Assignment, out: Path) -> str:
 
 def archive(assignment: Assignment) -> bytes:
     """Return the zip, and note in the course folder that the assignment has gone out."""
-    zipped = colab.zipped({f"{assignment.name}/{n}": data for n, data in files(assignment).items()})
-    shipped.note_given(assignment.course.root, assignment.name)
-    return zipped
+    content = zipped({f"{assignment.name}/{n}": data for n, data in files(assignment).items()})
+    note_given(assignment.course.root, assignment.name)
+    return content
 
 
 def files(assignment: Assignment) -> Files:
@@ -50,7 +51,7 @@ def student_half() -> Files:
     half = ("__init__", *course_utils.STUDENT_HALF)
     return {
         f"course_utils/{name}": data
-        for name, data in release.package().items()
+        for name, data in package_files().items()
         if name.partition("/")[0].removesuffix(".py") in half
     }
 
@@ -74,7 +75,7 @@ def _guide_and_environment(assignment: Assignment) -> Files:
     templates = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True)
     texts = {
         name.removesuffix(".j2"): templates.from_string(data.decode()).render(facts)
-        for name, data in release.files_in(Path(__file__).with_name("handout_files")).items()
+        for name, data in files_in(Path(__file__).with_name("handout_files")).items()
     }
     texts["README.md"] = sealed(texts["README.md"])
     return {name: text.encode() for name, text in texts.items()}

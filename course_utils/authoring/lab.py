@@ -8,37 +8,23 @@ from urllib.parse import quote
 
 from traitlets.config import Config
 
-from course_utils.authoring import release, shipped
+from course_utils.authoring.files import Files, files_in, write_files
+from course_utils.authoring.folders import nearest_course
 from course_utils.course.errors import CourseError
-from course_utils.course.folder import Course
-from course_utils.course.settings import CONFIG
 
 _TEACHING = ("formgrader", "validate_assignment", "assignment_list", "course_list")
-
-
-def nearest_course() -> Course:
-    """Return the course folder that we are in, and else the course as shipped."""
-    here = Path.cwd()
-    for folder in (here, *here.parents):
-        # A config file is code, and a folder above ours may be one in which anyone can write.
-        is_ours = (config := folder / CONFIG).is_file() and (
-            folder == here or config.stat().st_uid == here.stat().st_uid
-        )
-        if is_ours and (course := Course.open(folder)).assignments:
-            return course
-    return Course.open(shipped.ROOT)
 
 
 def working_copy(folder: Path) -> Path:
     """Give `folder` what it lacks, touching nothing that is there. Return the notebook to open."""
     if folder.exists() and not folder.is_dir():
         raise CourseError(f"{folder} is a file. Name a folder, which need not exist yet.")
-    files: release.Files = {}
+    files: Files = {}
     for assignment in nearest_course().select():
-        files = release.files_in(assignment.folder("release")) | files
+        files = files_in(assignment.folder("release")) | files
     if not (notebooks := sorted(name for name in files if name.endswith(".ipynb"))):
         raise CourseError("This course has no release yet. Run `optcourse build`.")
-    release.write(folder, {n: data for n, data in files.items() if not os.path.lexists(folder / n)})
+    write_files(folder, {n: data for n, data in files.items() if not os.path.lexists(folder / n)})
     there = [folder / name for name in notebooks if (folder / name).is_file()]
     worked = [path for path in there if path.read_bytes() != files[path.name]]
     return max(worked, key=lambda path: path.stat().st_mtime, default=folder / notebooks[0])

@@ -29,8 +29,6 @@ def alike(path: Path, new: bytes) -> bool:
 
 
 def _close(a: np.ndarray, b: np.ndarray, rtol: float, atol: float) -> bool:
-    if a.dtype.kind not in "fc" or b.dtype.kind not in "fc":
-        return np.array_equal(a, b)
     return a.shape == b.shape and np.allclose(a, b, rtol, atol, equal_nan=True)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from course_utils import lessons
 from course_utils.authoring import editions, release
-from course_utils.authoring.release import Files
+from course_utils.authoring.files import Files, write_files
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
 from course_utils.grading.grade import grade_own
@@ -31,7 +31,7 @@ def proven(assignment: Assignment) -> Files:
                 else editions.release(notebook, stubs, config)
             )
         with tempfile.TemporaryDirectory() as temporary:
-            release.write(Path(temporary), files)
+            write_files(Path(temporary), files)
             for graded in grade_own(Path(temporary), assignment):
                 if graded.result.unreadable:
                     faults.append(graded.result.unreadable)

@@ -13,6 +13,7 @@ import numpy as np
 
 from course_utils import explorers, guard, lessons, reference
 from course_utils.authoring import measuring
+from course_utils.authoring.likeness import alike
 from course_utils.checks import recordings
 from course_utils.checks.examine import examine
 from course_utils.course.errors import CourseError
@@ -149,12 +150,6 @@ def _scenes(home: Path, notebooks: Sequence[Notebook]) -> Iterator[Scene]:
 def _frames(scene: Scene, functions: dict[str, Any]) -> bytes:
     with _blaming(f"The explorer {scene.name} cannot be recorded"):
         arrays: dict[str, Any] = scene.record(functions)
-    if scene.file.exists():
-        with np.load(scene.file) as old:
-            if set(old) == set(arrays) and all(
-                old[key].shape == new.shape and np.allclose(old[key], new, 1e-3, 1e-6, True)
-                for key, new in arrays.items()
-            ):
-                return scene.file.read_bytes()
     np.savez_compressed(content := io.BytesIO(), **arrays)
-    return content.getvalue()
+    new = content.getvalue()
+    return scene.file.read_bytes() if alike(scene.file, new) else new

@@ -1,6 +1,5 @@
 """What students get of an assignment: its notebooks with stubs, and the files beside them."""
 
-import fnmatch
 import json
 import re
 from contextlib import suppress
@@ -9,41 +8,15 @@ from pathlib import Path
 from nbgrader import preprocessors
 from nbgrader.coursedir import CourseDirectory
 
-import course_utils
 from course_utils.authoring import editions, recording, shipped
+from course_utils.authoring.cells import as_text
+from course_utils.authoring.files import Files, files_in
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
-from course_utils.course.output import save
-
-Files = dict[str, bytes]  # By their paths inside a folder, with forward slashes.
 
 # Beside a notebook, these stay with the instructor, as does what nbgrader is told to ignore.
 PRIVATE = (".*", "*~", "reference", "reference.py")
 LITTER = (".ipynb_checkpoints", "__pycache__", ".DS_Store")  # What other programs leave behind.
-
-
-def files_in(folder: Path, without: tuple[str, ...] = (".*", "__pycache__")) -> Files:
-    """Return the files below `folder`, but for files and folders whose names match `without`."""
-    files: Files = {}
-    for path in sorted(folder.iterdir()) if folder.is_dir() else []:
-        if any(fnmatch.fnmatch(path.name, pattern) for pattern in without):
-            continue
-        if path.is_dir():
-            files |= {f"{path.name}/{name}": data for name, data in files_in(path, without).items()}
-        else:
-            files[path.name] = path.read_bytes()
-    return files
-
-
-def package(*without: str) -> Files:
-    """Return this package's own files."""
-    return files_in(Path(course_utils.__file__).parent, (".*", "__pycache__", "bundled", *without))
-
-
-def write(folder: Path, files: Files) -> None:
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        save(folder / name, data)
 
 
 def beside(assignment: Assignment) -> Files:
@@ -114,9 +87,7 @@ def _content(name: str, data: bytes) -> object:
     """Return what a reader finds in a file, whichever program saved it."""
     if name.endswith(".ipynb"):
         with suppress(ValueError, KeyError, TypeError):
-            return [
-                (shipped.as_text(cell), cell.get("outputs")) for cell in json.loads(data)["cells"]
-            ]
+            return [(as_text(cell), cell.get("outputs")) for cell in json.loads(data)["cells"]]
     return data
 
 

@@ -12,9 +12,10 @@ from typing import Any
 import nbformat
 
 from course_utils import needs
-from course_utils.authoring import editions, release, shipped
-from course_utils.authoring.release import Files, files_in
-from course_utils.authoring.stamps import Job, digest
+from course_utils.authoring import editions, execution, shipped
+from course_utils.authoring.cells import code_in
+from course_utils.authoring.files import Files, digest, files_in, write_files
+from course_utils.authoring.stamps import Job
 from course_utils.course.folder import Assignment
 from course_utils.course.notebook import Notebook
 
@@ -108,8 +109,8 @@ class Run:
         files = self._around | beside | {self._name: editions.as_bytes(self._solved)}
         with tempfile.TemporaryDirectory() as temporary:
             # Two folders deep, so that `earlier` sees nothing else nearby.
-            release.write(folder := Path(temporary, "course"), files)
-            return editions.executed(folder / self._name)
+            write_files(folder := Path(temporary, "course"), files)
+            return execution.executed(folder / self._name)
 
 
 def _running(notebook: Any) -> list[Any]:
@@ -126,9 +127,11 @@ def _shipped() -> Iterator[tuple[str, bytes]]:
 
 def _defining(names: list[str], files: Files) -> Files:
     """Return the code that `names` need, from each of the notebooks that has any."""
+    if not names:
+        return {}
     found = {}
-    for file, data in files.items() if names else ():
-        cells = shipped.code_in(data) if file.endswith(".ipynb") else []
+    for file, data in files.items():
+        cells = code_in(data) if file.endswith(".ipynb") else []
         script = [statement for cell in cells for statement in needs.statements(cell)]
         if places := needs.needed(script, names):
             found[file] = "\n".join(script[place].text for place in places).encode()

@@ -1,12 +1,12 @@
 """Remember what each built file was made from, so that a build repeats only what has changed."""
 
-import hashlib
 import json
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from course_utils.authoring.files import digest
 from course_utils.course.output import save
 
 Built = dict[Path, bytes]
@@ -19,12 +19,6 @@ class Job:
     name: str
     inputs: str  # A digest of all that it reads.
     make: Callable[[], Built]
-
-
-def digest(*folders: Mapping[str, bytes]) -> str:
-    """Return a fingerprint of some files' names and contents."""
-    parts = [{name: hashlib.sha256(data).hexdigest() for name, data in f.items()} for f in folders]
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
 class Stamps:

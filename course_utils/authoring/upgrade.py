@@ -9,8 +9,10 @@ from pathlib import Path
 
 from nbgrader.api import MissingEntry
 
-from course_utils.authoring import build, folders, release, shipped, wiring
-from course_utils.authoring.shipped import Fingerprint, Record
+from course_utils.authoring import build, folders, shipped, wiring
+from course_utils.authoring.cells import Fingerprint, as_text, cells_in, fingerprint
+from course_utils.authoring.files import write_files
+from course_utils.authoring.history import Record
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.output import listing, save
@@ -38,7 +40,7 @@ class _Outdated:
 
     @property
     def is_edited(self) -> bool:
-        return shipped.fingerprint(self.path) != self.base
+        return fingerprint(self.path) != self.base
 
 
 def upgrade(
@@ -98,11 +100,11 @@ def _release(assignment: Assignment) -> None:
 def _outdated(assignment: Assignment, record: Record) -> list[_Outdated]:
     """Return the notebooks that are behind. Cells decide, since a file may have been renamed."""
     newest = {path.name: path for path in shipped.notebooks(shipped.CORE, shipped.FURTHER)}
-    now = {name: shipped.fingerprint(path) for name, path in newest.items()}
+    now = {name: fingerprint(path) for name, path in newest.items()}
     versions = [*(item for item in record.versions() if item[0] in now), *now.items()]
     found = []
     for path in sorted(assignment.folder("source").glob("*.ipynb")):
-        own = shipped.fingerprint(path)
+        own = fingerprint(path)
         name, base = max(versions, key=lambda version: _closeness(own, version[1]))
         if _closeness(own, base) < 0.25:  # The instructor's own notebook.
             continue
@@ -150,14 +152,14 @@ def _newest(outdated: _Outdated) -> bytes:
 
 def _replace(outdated: _Outdated, assignment: Assignment, record: Record) -> None:
     folder, name = assignment.course.root / "upgrade", outdated.path.name
-    release.write(folder / "old" / assignment.name, {name: outdated.path.read_bytes()})
+    write_files(folder / "old" / assignment.name, {name: outdated.path.read_bytes()})
     save(outdated.path, _newest(outdated))
-    record.remember(outdated.newest.name, shipped.fingerprint(outdated.newest))
+    record.remember(outdated.newest.name, fingerprint(outdated.newest))
     (folder / "new" / assignment.name / name).with_suffix(".diff").unlink(missing_ok=True)
 
 
 def _lines(notebook: Path) -> list[str]:
-    return "\n".join(map(shipped.as_text, shipped.cells(notebook))).split("\n")
+    return "\n".join(map(as_text, cells_in(notebook))).split("\n")
 
 
 def _show(outdated: _Outdated, assignment: Assignment, record: Record) -> str:
@@ -167,24 +169,22 @@ def _show(outdated: _Outdated, assignment: Assignment, record: Record) -> str:
     lines = difflib.unified_diff(
         _lines(outdated.path), _lines(outdated.newest), "yours", "new", lineterm=""
     )
-    release.write(root, {difference: "".join(f"{line}\n" for line in lines).encode()})
+    write_files(root, {difference: "".join(f"{line}\n" for line in lines).encode()})
     # The instructor may be making their edits in the copy.
     known = record.notebooks.get(outdated.newest.name, [])
-    if not (root / copy).exists() or shipped.fingerprint(root / copy) in known:
-        release.write(root, {copy.as_posix(): _newest(outdated)})
-    record.remember(outdated.newest.name, shipped.fingerprint(outdated.newest))
+    if not (root / copy).exists() or fingerprint(root / copy) in known:
+        write_files(root, {copy.as_posix(): _newest(outdated)})
+    record.remember(outdated.newest.name, fingerprint(outdated.newest))
     return difference
 
 
 def _own_changes(outdated: _Outdated, most: int = 30) -> list[str]:
     """Return how each cell that the instructor wrote or changed differs from the new notebook."""
-    new = {cell.get("id"): shipped.as_text(cell) for cell in shipped.cells(outdated.newest)}
+    new = {cell.get("id"): as_text(cell) for cell in cells_in(outdated.newest)}
     lines = []
-    for cell, digest in zip(
-        shipped.cells(outdated.path), shipped.fingerprint(outdated.path), strict=True
-    ):
+    for cell, digest in zip(cells_in(outdated.path), fingerprint(outdated.path), strict=True):
         if digest not in outdated.base:
-            pair = shipped.as_text(cell).splitlines(), new.get(cell.get("id"), "").splitlines()
+            pair = as_text(cell).splitlines(), new.get(cell.get("id"), "").splitlines()
             lines.append(f"  Your cell {cell.get('id', '')}")
             lines += [
                 f"    {'yours' if line[0] == '-' else 'new':5} | {line[2:]}"

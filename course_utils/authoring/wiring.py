@@ -20,7 +20,10 @@ def complete(root: Path) -> list[Path]:
     """Add what the config files lack, and return those that changed. No setting is altered."""
     python, twin = root / CONFIG, (root / CONFIG).with_suffix(".json")
     before = {path: path.read_bytes() if path.exists() else b"" for path in (python, twin)}
-    save(python, before[python] + _missing(root, before[python]) if before[python] else _shipped())
+    if own := before[python]:
+        save(python, own + _missing(root, own))
+    else:
+        save(python, _shipped())
 
     # After a typo in the Python file, nbgrader would ignore it and run students' code unconfined.
     # It still reads this twin, whose hooks then stop the command.

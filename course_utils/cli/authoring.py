@@ -13,7 +13,7 @@ def _own_folder(args: Namespace) -> Path:
 
 
 def lab(args: Namespace) -> str:
-    """Open your own copy of the notebooks; further options go to JupyterLab."""
+    """Open your own copy of the notebooks; options such as --port=8889 go to JupyterLab."""
     from course_utils.authoring.lab import lab
 
     lab(args.folder, args.extra)
@@ -22,7 +22,7 @@ def lab(args: Namespace) -> str:
 
 def score(args: Namespace) -> str:
     """Run the hidden tests on your own notebooks."""
-    from course_utils.authoring.lab import nearest_course
+    from course_utils.authoring.folders import nearest_course
     from course_utils.grading.score import score
 
     return score(_own_folder(args), nearest_course())
@@ -45,8 +45,8 @@ def build(args: Namespace) -> str:
 def handout(args: Namespace) -> str:
     """Write the zip that students get."""
     from course_utils.authoring import shipped
+    from course_utils.authoring.folders import nearest_course
     from course_utils.authoring.handout import handout
-    from course_utils.authoring.lab import nearest_course
 
     course = nearest_course()
     default = shipped.CORE if course.root == shipped.ROOT else None

@@ -59,7 +59,7 @@ def article(notebook: Notebook, release: Any, solved: Any, explorers: set[str]) 
         found = list(_outputs(outputs.get(released.id, [])))
         allowed = [] if WITHOUT_OUTPUT in released.metadata.get("tags", []) else found
         shown = tuple(out for out in allowed if not any(line in out.data for line in secrets))
-        blocks += _blocks(cell, released, shown, len(shown) < len(found), explorers)
+        blocks += _blocks(notebook, cell, released, shown, len(shown) < len(found), explorers)
 
     opening = next((block.source for block in blocks if block.kind == "text"), "")
     title = re.search(r"(?m)^# +(.+)", opening)
@@ -78,12 +78,17 @@ def article(notebook: Notebook, release: Any, solved: Any, explorers: set[str]) 
 
 
 def _blocks(
-    cell: Cell, released: Any, outputs: tuple[Output, ...], withheld: bool, explorers: set[str]
+    notebook: Notebook,
+    cell: Cell,
+    released: Any,
+    outputs: tuple[Output, ...],
+    withheld: bool,
+    explorers: set[str],
 ) -> Iterator[Block]:
     """Yield what a reader sees of a cell. What only works in a kernel is left out."""
     source = released.source
     if released.cell_type == "markdown":
-        if text := source.replace("YOUR ANSWER HERE", "").strip():
+        if text := source.replace(notebook.text_stub, "").strip():
             yield Block("text", text, released.get("attachments", {}))
     elif not cell.is_code or cell.role in ("setup", "test") or not source.strip():
         return
@@ -110,7 +115,9 @@ def _explorers(source: str) -> list[str]:
 
 def _calls(source: str, word: str) -> Iterator[str]:
     """Yield what a cell calls, if it holds `word` at all. Most do not, and parsing is slow."""
-    for statement in needs.statements(source) if word in source else ():
+    if word not in source:
+        return
+    for statement in needs.statements(source):
         try:
             nodes = ast.walk(ast.parse(statement.text))
         except SyntaxError:

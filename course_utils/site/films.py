@@ -8,8 +8,7 @@ from typing import Any
 
 from course_utils import explorers, lessons
 from course_utils.authoring import handout, release
-from course_utils.authoring.release import Files
-from course_utils.authoring.stamps import digest
+from course_utils.authoring.files import Files, digest, files_in
 from course_utils.course.folder import Assignment
 from course_utils.explorers.scene import Scene
 from course_utils.site import frames
@@ -45,7 +44,7 @@ class Studio:
 
     def order(self, scene: Scene, assignment: Assignment) -> Callable[[], Film]:
         is_own = scene.folder.is_relative_to(assignment.folder("source").resolve())
-        own = release.beside(assignment) if is_own else release.files_in(scene.folder)
+        own = release.beside(assignment) if is_own else files_in(scene.folder)
         # The folder is named after all that the pictures depend on.
         folder = f"static/{scene.name}-{digest(self._code, own)[:10]}"
         if folder not in self._orders:

@@ -10,6 +10,7 @@ from typing import Any
 import nbformat
 
 from course_utils.authoring import build, editions, handout, release
+from course_utils.authoring.files import write_files
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.output import counted
@@ -40,7 +41,7 @@ def publish(course: Course, names: Sequence[str], folder: Path) -> str:
     files = render(settings, weeks)
 
     destination.claim(files)
-    release.write(folder, files)
+    write_files(folder, files)
     destination.keep_only(files)
     notebooks = counted(sum(len(week.articles) for week in weeks), "notebook")
     explorers = counted(len({f.folder for week in weeks for f in week.films.values()}), "explorer")
@@ -70,9 +71,11 @@ def _weeks(assignments: list[Assignment], studio: films.Studio) -> list[Week]:
 
 
 def _articles(assignment: Assignment, explorers: set[str]) -> list[articles.Article]:
-    if not (solved := _solved(assignment)):
+    solved = _solved(assignment)
+    if not solved:
         build.build(assignment.course, assignment.name)
-    if not (solved := solved or _solved(assignment)):
+        solved = _solved(assignment)
+    if not solved:
         raise CourseError(f"Remove {build.solutions(assignment)}, and run `optcourse build`.")
     config = assignment.course.config
     return [

@@ -17,8 +17,8 @@ from urllib.parse import quote, unquote
 from markupsafe import Markup
 from PIL import Image
 
-from course_utils.authoring import colab, release
-from course_utils.authoring.release import Files
+from course_utils.authoring import colab
+from course_utils.authoring.files import Files, files_in
 from course_utils.pages import look, markup
 from course_utils.pages.formulas import Typesetter
 from course_utils.plots.look import DENSITY
@@ -68,7 +68,7 @@ class Week:
 
 def render(settings: Site, weeks: list[Week]) -> Files:
     """Return the site's files, with each page after all that it refers to."""
-    files = {f"static/{name}": data for name, data in release.files_in(HERE / "static").items()}
+    files = {f"static/{name}": data for name, data in files_in(HERE / "static").items()}
     files["static/site.css"] = (look.HERE / "look.css").read_bytes() + files["static/site.css"]
     order = [(week, article) for week in weeks for article in week.articles]
     links = {f"{article.name}.ipynb": week.page(article) for week, article in order}

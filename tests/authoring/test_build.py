@@ -11,7 +11,8 @@ import pytest
 from coursework import cell, own, save
 from PIL import Image
 
-from course_utils.authoring import editions, release
+from course_utils.authoring import editions, execution, release
+from course_utils.authoring.files import files_in
 from course_utils.authoring.likeness import alike
 from course_utils.authoring.solving import Run
 from course_utils.course.errors import CourseError
@@ -24,24 +25,24 @@ def test_a_build_follows_the_source_and_repeats_nothing(course, optcourse, edit,
     assert "score all 6 automatic points" in optcourse("build")
     assert "42" in (course / "solutions/week2/02_triple.ipynb").read_text()
     given = {"01_double.ipynb", "data/points.csv", "lessons/01_double.json"}
-    assert set(release.files_in(course / "release/week1")) == given
+    assert set(files_in(course / "release/week1")) == given
 
     with monkeypatch.context() as patch:
-        patch.delattr(editions, "executed")
+        patch.delattr(execution, "executed")
         assert "Everything is up to date" in optcourse("build", "--check")
 
     edit(course / "source/week1", "Read on", "Go on")
     (course / "source/week1/data/points.csv").unlink()
     shutil.rmtree(course / "source/week2")
     save(course, "of a plain nbgrader assignment", "release/essay/task.txt")
-    before = release.files_in(course, ())
+    before = files_in(course, ())
     stale, _, gone = optcourse("build", "--check", ok=False).partition("Without a source")
     assert "release/week1/01_double" in stale and "solutions/week1/01_double" in stale
     assert "release/week2/02_triple" in gone and "release/week1/data/points.csv" in gone
-    assert release.files_in(course, ()) == before
+    assert files_in(course, ()) == before
 
     optcourse("build")
-    assert set(release.files_in(course / "release")) == {
+    assert set(files_in(course / "release")) == {
         "week1/01_double.ipynb",
         "week1/lessons/01_double.json",
         "essay/task.txt",
@@ -66,7 +67,7 @@ def test_a_notebook_is_run_only_if_code_that_it_runs_has_changed(
         optcourse("build")
         return sorted(ran[before:])
 
-    monkeypatch.setattr(editions, "executed", executed)
+    monkeypatch.setattr(execution, "executed", executed)
     assert runs_after("Read on", "Look") == ["01_double", "02_triple"]
     assert runs_after("Look", "Go on") == runs_after("double(7) == 14", "double(8) == 16") == []
     solved = (course / "solutions/week1/01_double.ipynb").read_text()
@@ -86,7 +87,7 @@ def test_a_shipped_notebook_with_unedited_code_takes_the_shipped_outputs(
     solved = editions.solved(Course.open(course).one("week2").notebooks[0])
     cell(solved, "run").outputs = [nbformat.v4.new_output("stream", text="as shipped")]
     save(package, nbformat.writes(solved), "solutions/further/02_triple.ipynb")
-    monkeypatch.setattr(editions, "executed", lambda path: nbformat.read(path, 4))
+    monkeypatch.setattr(execution, "executed", lambda path: nbformat.read(path, 4))
     edit(course / "source/week2", "Read on", "Go on")
     assert b"as shipped" in outputs() and b"Go on" in outputs()
     edit(course / "source/week1", "2 * x", "x + x")
@@ -133,10 +134,10 @@ def test_a_notebook_builds_without_its_kernel_or_a_deleted_week_which_is_named(
     ],
 )
 def test_a_faulty_source_changes_nothing(course, optcourse, edit, old, new, words):
-    before = release.files_in(course / "release")
+    before = files_in(course / "release")
     edit(course / "source/week1", old, new)
     assert words in optcourse("build", ok=False)
-    assert release.files_in(course / "release") == before and not (course / "solutions").exists()
+    assert files_in(course / "release") == before and not (course / "solutions").exists()
 
 
 @pytest.mark.parametrize("name", ["answers.py", "01_double.ipynb.bak", "lessons/mine/notes.md"])

@@ -7,7 +7,8 @@ import zipfile
 
 from coursework import ROOT, cell, needs_confinement, run, save, solved
 
-from course_utils.authoring import lab, release
+from course_utils.authoring import lab
+from course_utils.authoring.files import files_in, package_files
 from course_utils.course.folder import Course
 
 
@@ -41,15 +42,15 @@ def test_a_wheel_carries_the_course_and_hides_it_from_students(tmp_path):
     site, root = tmp_path / "site-packages", tmp_path / "course"
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site)
-    carried = release.files_in(site / "course_utils")
-    assert set(release.package()) <= set(carried)
+    carried = files_in(site / "course_utils")
+    assert set(package_files()) <= set(carried)
 
     environment = os.environ | {"PYTHONPATH": str(site)}
     run(tmp_path, "optcourse", "init", root, "--weekly", env=environment)
     assert [path.name[:2] for path in sorted(root.glob("release/week?/*"))] == [
         f"0{week}" for week in range(1, 9)
     ]
-    assert not any(bytes(tmp_path) in data for data in release.files_in(root).values())
+    assert not any(bytes(tmp_path) in data for data in files_in(root).values())
 
     targets = [site / "course_utils/reference/smooth_svm.py", next(site.glob("**/source/*/02*"))]
     stored = solved()

@@ -12,7 +12,9 @@ from coursework import ROOT, save
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeError, ExchangeFactory
 
-from course_utils.authoring import handout, release, shipped
+from course_utils.authoring import handout
+from course_utils.authoring.files import files_in
+from course_utils.authoring.history import Record
 from course_utils.course.folder import Course
 from course_utils.course.settings import read_config
 
@@ -64,8 +66,8 @@ def test_the_exchange_gets_the_release_with_its_lessons(course):
     directory = CourseDirectory(config=config, root=str(course), assignment_id="week1")
     ExchangeFactory(config=config).ReleaseAssignment(coursedir=directory, config=config).start()
     (outbound,) = course.parent.glob("exchange/*/outbound/week1")
-    assert set(release.files_in(outbound)) == {"01_double.ipynb", "lessons/01_double.json"}
-    assert shipped.Record.read(course).given == ["week1"]
+    assert set(files_in(outbound)) == {"01_double.ipynb", "lessons/01_double.json"}
+    assert Record.read(course).given == ["week1"]
 
 
 @pytest.mark.parametrize("name", [path.name for path in ROOT.glob("source/*")])

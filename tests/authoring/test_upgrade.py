@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from coursework import book, cell, own, save
 
-from course_utils.authoring import release
+from course_utils.authoring.files import files_in
 from course_utils.course.settings import read_config
 
 
@@ -81,6 +81,6 @@ def test_the_config_files_gain_what_they_lack_and_keep_every_setting(course, opt
     twin = json.loads((course / "nbgrader_config.json").read_bytes())
     assert twin["Autograde"]["force"] and "GradeHook" in twin["Autograde"]["exporter_class"]
 
-    before = release.files_in(course)
+    before = files_in(course)
     assert optcourse("upgrade") == "Everything is up to date.\n"
-    assert release.files_in(course) == before
+    assert files_in(course) == before
