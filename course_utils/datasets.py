@@ -42,7 +42,7 @@ def digits(digit: int, unit_length: bool = True) -> DigitTask:
 
     Pixels run from 0 to 1. With `unit_length`, each image is then divided by its Euclidean norm.
     """
-    # Imported here because it takes half a second and only the last notebook needs it.
+    # Imported here because it takes half a second and most notebooks do not need it.
     from sklearn.datasets import load_digits
 
     if digit not in range(10):

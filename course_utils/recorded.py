@@ -1,4 +1,4 @@
-"""What right answers return for the checks' and explorers' inputs. `optcourse build` makes it."""
+"""What right answers return for the explorers' inputs. `optcourse build` makes it."""
 
 from functools import cache
 from pathlib import Path

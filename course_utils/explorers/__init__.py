@@ -6,7 +6,6 @@ one mechanism that runs them. The grader imports this package too, so matplotlib
 imported only when something is drawn.
 """
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
@@ -40,8 +39,3 @@ def scenes_in(module: ModuleType) -> list[Scene]:
 def scenes() -> list[Scene]:
     """Return the scenes of all lessons. An author's own comes first, and hides a shipped one."""
     return [scene for module in lessons.modules("explorers") for scene in scenes_in(module)]
-
-
-def recordings(functions: Mapping[str, Callable]) -> dict[Path, Arrays]:
-    """Return what right answers give at every slider position, by the file that keeps it."""
-    return {scene.file: scene.record(functions) for scene in scenes()}

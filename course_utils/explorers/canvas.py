@@ -1,18 +1,15 @@
 """One figure whose fixed parts are drawn once, so that a frame costs only what moves."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from PIL.Image import Image, frombuffer
 
 from course_utils.explorers import drawing
 from course_utils.explorers.scene import Comparison, Position, Scene, Update
 from course_utils.plots import look
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-    from PIL.Image import Image
 
 # Sizes are in pixels of the page. Each has look.DENSITY pixels of the picture along its side.
 HEIGHT = 300
@@ -70,8 +67,6 @@ class Canvas:
 
     def keys(self, whose: bool = False) -> dict[str, Image]:
         """Return a sample of each labelled artist and, with `whose`, of the two kinds of curve."""
-        from matplotlib.axes import Axes
-
         handles: dict[str, Any] = {}
         for axes in self._figure.findobj(Axes):
             artists, labels = axes.get_legend_handles_labels()
@@ -113,7 +108,5 @@ def _sheet(width: int, height: int) -> Any:
 
 
 def _pixels(figure: Any) -> Image:
-    from PIL import Image
-
     buffer = figure.canvas.buffer_rgba()
-    return Image.frombuffer("RGBX", buffer.shape[1::-1], buffer, "raw", "RGBX", 0, 1)
+    return frombuffer("RGBX", buffer.shape[1::-1], buffer, "raw", "RGBX", 0, 1)

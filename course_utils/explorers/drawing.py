@@ -34,6 +34,12 @@ def region(axes: Axes, colour: str, label: str = "") -> Polygon:
     return axes.fill([0], [0], color=colour, alpha=0.13, lw=0, animated=True, label=label)[0]
 
 
+def minimum(axes: Axes, colour: str = look.RED, size: float = 11) -> None:
+    """Put a star on the origin, above all that moves."""
+    star = line(axes, color=colour, marker="*", markersize=size, ls="", zorder=5)
+    star.set(data=([0], [0]), label="minimum")
+
+
 def strokes(*curves: Any) -> np.ndarray:
     """Join curves, each (x, y), with gaps between them: one artist draws faster than many."""
     gap = np.full((2, 1), np.nan)

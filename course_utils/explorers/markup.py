@@ -1,23 +1,19 @@
 """The HTML around an explorer's pictures: keys, numbers, status, and the copy that is saved."""
 
-from __future__ import annotations
-
 import base64
 import json
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
-from typing import TYPE_CHECKING
+
+from PIL.Image import Image
 
 from course_utils.explorers import canvas
 from course_utils.explorers.scene import Position, Scene
 from course_utils.explorers.trials import Trial
 from course_utils.guard import NotStarted
 from course_utils.plots import look, picture
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 WAKE = "To wake the sliders, run the cells above and then this one."
 

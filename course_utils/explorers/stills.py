@@ -60,7 +60,8 @@ def with_keys(panels: Image, keys: Mapping[str, Image]) -> Image:
     """Return the panels above their keys as one image, for a page that shows no HTML."""
     font = ImageFont.truetype(findfont("DejaVu Sans"), 13 * look.DENSITY)
     gap, row_height = 6 * look.DENSITY, KEY_HEIGHT * look.DENSITY
-    corners, x, y = [], gap, panels.height
+    corners: list[tuple[int, int]] = []
+    x, y = gap, panels.height
     for label, key in keys.items():
         width = key.width + round(font.getlength(label)) + 3 * gap
         if corners and x + width > panels.width:

@@ -25,16 +25,16 @@ from course_utils.plots.look import number
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_L, _STEPS = 4.0, 40
+L, _STEPS = 4.0, 40
 
 
-def _curvatures(kappa: float) -> np.ndarray:
-    return np.array([_L / kappa, _L])
+def curvatures(kappa: float) -> np.ndarray:
+    return np.array([L / kappa, L])
 
 
 def _path(answers: Answers, alpha: float, kappa: float) -> np.ndarray:
-    curvatures, start = _curvatures(kappa), np.array([-3.0, 1.0])
-    arguments = (lambda x: curvatures * x, start, alpha, _STEPS, 1e-9)
+    diagonal, start = curvatures(kappa), np.array([-3.0, 1.0])
+    arguments = (lambda x: diagonal * x, start, alpha, _STEPS, 1e-9)
     return answers.path("gradient_descent", (_STEPS + 1, 2), *arguments)
 
 
@@ -44,20 +44,26 @@ def _until_gone(path: np.ndarray) -> np.ndarray:
     return path[: gone.min(initial=len(path)) + 1].T
 
 
-def _height(points: np.ndarray, kappa: float) -> np.ndarray:
-    return points**2 @ _curvatures(kappa) / 2
+def height(points: np.ndarray, kappa: float) -> np.ndarray:
+    return points**2 @ curvatures(kappa) / 2
+
+
+def arrival(path: np.ndarray, radius: float) -> int | str:
+    """Return the steps until a path stays within `radius` of the origin."""
+    away = np.flatnonzero(np.linalg.norm(path, axis=1) > radius)
+    steps = int(away.max(initial=-1)) + 1
+    return steps if steps < len(path) else f"over {len(path) - 1}"
 
 
 def _factor(alphas: np.ndarray, kappa: float) -> np.ndarray:
-    return np.abs(1 - np.outer(alphas, _curvatures(kappa))).max(axis=1).round(6)
+    return np.abs(1 - np.outer(alphas, curvatures(kappa))).max(axis=1).round(6)
 
 
-def _bowl(axes: Axes) -> Update:
+def bowl(axes: Axes) -> Update:
     axes.set(title="the path", xlabel="x₁", ylabel="x₂")
     axes.set(xlim=(-3.3, 1), ylim=(-2.19, 2.19), yticks=range(-2, 3))
     contours = drawing.line(axes, color=look.FAINT, linewidth=1, label="contours of f")
-    star = drawing.line(axes, color=look.RED, marker="*", markersize=11, ls="", zorder=5)
-    star.set(data=([0], [0]), label="minimum")
+    drawing.minimum(axes)
     path = drawing.Overlay(axes, "path", marker="o")
     path.expected.set(linewidth=3.5, markersize=6.5)
     turn = np.linspace(0, 2 * np.pi, 121)
@@ -77,7 +83,7 @@ def _progress(axes: Axes) -> Update:
     values = drawing.Overlay(axes, "path")
 
     def update(both: Comparison, alpha: float, kappa: float) -> None:
-        values.show(both, lambda path: (np.arange(len(path)), _height(path, kappa).clip(1e-12)))
+        values.show(both, lambda path: (np.arange(len(path)), height(path, kappa).clip(1e-12)))
 
     return update
 
@@ -91,7 +97,7 @@ def _theory(axes: Axes) -> Update:
 
     def update(both: Comparison, alpha: float, kappa: float) -> None:
         # The curve ends at this α, so that it does not give away where the method fails.
-        corners = np.minimum([0, 2 / _curvatures(kappa).sum(), alpha], alpha)
+        corners = np.minimum([0, 2 / curvatures(kappa).sum(), alpha], alpha)
         factors.set_data(corners, _factor(corners, kappa))
         here.set_data([alpha], _factor(corners[-1:], kappa))
 
@@ -99,7 +105,7 @@ def _theory(axes: Axes) -> Update:
 
 
 def _last_height(found: Arrays, alpha: float, kappa: float) -> float | str:
-    last = _height(found["path"], kappa)[-1]
+    last = height(found["path"], kappa)[-1]
     return "below 10⁻¹²" if last < 1e-12 else last
 
 
@@ -117,7 +123,7 @@ step_size = Scene(
     ],
     parts={"path": _path},
     panels=[
-        Panel(_bowl, "The path of gradient descent over the contours of a quadratic bowl."),
+        Panel(bowl, "The path of gradient descent over the contours of a quadratic bowl."),
         Panel(_progress, "The height of f after each step, on a logarithmic axis."),
         Panel(_theory, "The factor by which a step multiplies the error, for step sizes up to α."),
     ],

@@ -10,7 +10,6 @@ import numpy as np
 from course_utils import datasets
 from course_utils.explorers import (
     Answers,
-    Arrays,
     Comparison,
     Panel,
     Scene,
@@ -19,6 +18,7 @@ from course_utils.explorers import (
     drawing,
 )
 from course_utils.guard import Setback, as_array
+from course_utils.lessons.descent.explorers import arrival
 from course_utils.plots import look
 
 if TYPE_CHECKING:
@@ -98,8 +98,7 @@ def _path(answers: Answers, degrees: float, kappa: float) -> np.ndarray:
 def _valley(axes: Axes) -> Update:
     axes.set(title="Adam's path", xlabel="x₁", ylabel="x₂", xlim=(-4.8, 2.1), ylim=(-3.5, 1.3))
     contours = drawing.line(axes, color=look.FAINT, linewidth=1, label="contours of f")
-    star = drawing.line(axes, color=look.RED, marker="*", markersize=11, ls="", zorder=5)
-    star.set(data=([0], [0]), label="minimum")
+    drawing.minimum(axes)
     path = drawing.Overlay(axes, "path")
     circle = np.linspace(0, 2 * np.pi, 241)
 
@@ -124,11 +123,6 @@ def _distance(axes: Axes) -> Update:
     return update
 
 
-def _arrival(found: Arrays, degrees: float, kappa: float) -> int | str:
-    steps = int(np.flatnonzero(np.linalg.norm(found["path"], axis=1) > _NEAR).max(initial=-1)) + 1
-    return steps if steps <= _STEPS else f"over {_STEPS}"
-
-
 turned_valley = Scene(
     functions=["adam"],
     sliders=[
@@ -141,7 +135,9 @@ turned_valley = Scene(
         Panel(_distance, "The distance from the minimum, for Adam and for gradient descent."),
     ],
     numbers={
-        f"Adam's steps until it stays within {_NEAR}": _arrival,
+        f"Adam's steps until it stays within {_NEAR}": lambda found, degrees, kappa: arrival(
+            found["path"], _NEAR
+        ),
         "gradient descent's": lambda found, degrees, kappa: int(
             np.ceil(np.log(_NEAR / 3) / np.log(1 - 1 / kappa))
         ),

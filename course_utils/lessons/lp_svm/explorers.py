@@ -176,8 +176,7 @@ def _planes(axes: Axes) -> Update:
         plane.plot(*contours, color=look.FAINT, linewidth=0.8)
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
         plane.text(1.17, 1.6, rule, ha="right", va="top", fontsize=9.5, bbox=backing)
-        star = drawing.line(plane, color=look.INK, marker="*", markersize=8, ls="", zorder=5)
-        star.set(data=([0], [0]), label="minimum")
+        drawing.minimum(plane, look.INK, 8)
         paths.append(drawing.Overlay(plane, rule, style["color"]))
         paths[-1].expected.set(linewidth=3.5)
         paths[-1].yours.set(linewidth=0.9)

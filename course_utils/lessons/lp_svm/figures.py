@@ -1,7 +1,5 @@
 """The still figures of subgradients and the p-norm SVM."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import numpy as np

@@ -9,7 +9,6 @@ import numpy as np
 from course_utils import explorers
 from course_utils.explorers import (
     Answers,
-    Arrays,
     Comparison,
     Panel,
     Scene,
@@ -85,24 +84,25 @@ shrinkage = Scene(
     },
 )
 
-_L, _STEPS = 4.0, 600
+_STEPS = 600
 _PLAIN, _FISTA, _RESTARTED = "none", "FISTA", "restarted"
 
 
-def _curvatures(kappa: float) -> np.ndarray:
-    return np.array([_L / kappa, _L])
-
-
 def _path(answers: Answers, method: str, kappa: float) -> np.ndarray:
-    curvatures, shape = _curvatures(kappa), (_STEPS + 1, 2)
-    bowl = (lambda x: curvatures * x, lambda v, alpha: v + 0.0, np.array([-3.0, 1.0]), 1 / _L)
+    curvatures, shape = descent.curvatures(kappa), (_STEPS + 1, 2)
+    bowl = (
+        lambda x: curvatures * x,
+        lambda v, alpha: v + 0.0,
+        np.array([-3.0, 1.0]),
+        1 / descent.L,
+    )
     if method == _PLAIN:
         return answers.path("proximal_gradient", shape, *bowl, _STEPS)
     return answers.path("fista", shape, *bowl, _STEPS, method == _RESTARTED)
 
 
 def _heights(path: np.ndarray, kappa: float) -> tuple[np.ndarray, np.ndarray]:
-    return np.arange(len(path)), (path**2 @ _curvatures(kappa) / 2).clip(1e-14)
+    return np.arange(len(path)), descent.height(path, kappa).clip(1e-14)
 
 
 def _along_the_valley(axes: Axes) -> Update:
@@ -126,12 +126,6 @@ def _progress(axes: Axes) -> Update:
     return update
 
 
-def _arrival(found: Arrays, method: str, kappa: float) -> int | str:
-    away = np.flatnonzero(np.linalg.norm(found["path"], axis=1) > 0.01)
-    steps = int(away.max(initial=-1)) + 1
-    return steps if steps <= _STEPS else f"over {_STEPS}"
-
-
 momentum = Scene(
     functions=["proximal_gradient", "fista"],
     sliders=[
@@ -141,12 +135,14 @@ momentum = Scene(
     parts={"path": _path},
     givens={"plain": lambda answers, method, kappa: _path(answers, _PLAIN, kappa)},
     panels=[
-        Panel(descent.step_size.panels[0].draw, "The path over the contours of notebook 1's bowl."),
+        Panel(descent.bowl, "The path over the contours of notebook 1's bowl."),
         Panel(_along_the_valley, "The position along the valley. Momentum carries it past zero."),
         Panel(_progress, "The height of f after each step, beside that without momentum."),
     ],
     numbers={
-        "steps until it stays within 0.01 of the minimum": _arrival,
+        "steps until it stays within 0.01 of the minimum": lambda found, *_: descent.arrival(
+            found["path"], 0.01
+        ),
         "furthest past the minimum": lambda found, *_: max(found["path"][:, 0].max(), 0.0),
     },
 )

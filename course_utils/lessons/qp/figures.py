@@ -1,7 +1,5 @@
 """The still figures of the quadratic program and its dual."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any

@@ -1,7 +1,5 @@
 """The still figures of the smooth one-class SVM."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 
