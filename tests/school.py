@@ -176,4 +176,6 @@ def skip_grading(monkeypatch):
             yield Standing(student, "", folder, marks, [], refusal, late)
 
     monkeypatch.setattr(lines, "standings_of", read)
-    monkeypatch.setattr("course_utils.reports.feedback.text", lambda *_: 'Résumé:\n<b>"1, 2"')
+    monkeypatch.setattr(
+        "course_utils.reports.feedback_content.Feedback.text", lambda *_: 'Résumé:\n<b>"1, 2"'
+    )

@@ -1,6 +1,5 @@
 """What the marking page can ask for. share.js gives the same answers from a file."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -12,9 +11,12 @@ from sqlalchemy import Connection
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
 from course_utils.course.output import counted
-from course_utils.marking import requests, views
-from course_utils.marking.book import Book, State, books, claim, transaction
+from course_utils.marking import validate, views
+from course_utils.marking.book import Book, State
+from course_utils.marking.catalogue import books
+from course_utils.marking.claims import claim
 from course_utils.marking.likeness import in_a_row
+from course_utils.marking.tables import transaction
 from course_utils.marking.views import Json
 from course_utils.submissions.identity import BOOKKEEPING, identity_in
 
@@ -26,13 +28,13 @@ class Desk:
     """Each public method takes a request from the page, and returns the reply."""
 
     def __init__(self, assignments: Sequence[Assignment], marker: str) -> None:
-        self._books, self._marker = books(assignments), requests.marker(marker)
+        self._books, self._marker = books(assignments), validate.marker(marker)
         self._course = assignments[0].course
         self._rows: dict[str, list[str]] = {}  # The order of each question's answers.
 
     def overview(self, _: Json) -> Json:
         with transaction(self._course) as db:
-            listed = [views.question(book) | _left(db, book) for book in self._books.values()]
+            listed = [views.question(book) | book.count(db) for book in self._books.values()]
         return {"marker": self._marker, "questions": listed}
 
     def go(self, asked: Json) -> Json:
@@ -49,7 +51,7 @@ class Desk:
                 return self._view(db, book, asked, 0) | {"conflict": conflict}
             if list(map(asdict, rubric)) != asked["rubric"]:
                 return self._view(db, book, asked, 0) | {"conflict": "rubric"}
-            made = requests.made(asked, rubric, book.question.maximum, asked["marker"])
+            made = validate.made(asked, rubric, book.question.maximum, asked["marker"])
             book.put(db, state, made)
             return self._view(db, book, asked, None) | {"saved": book.state(db, state.id).stamp}
 
@@ -66,7 +68,7 @@ class Desk:
         with self._locked(asked) as (db, book):
             if list(map(asdict, book.rubric(db))) != asked["rubric"]:
                 return self._view(db, book, asked, 0) | {"conflict": "edit"}
-            changed = book.set_rubric(db, requests.items(asked["items"], book.question.maximum))
+            changed = book.set_rubric(db, validate.items(asked["items"], book.question.maximum))
             said = f"The rubric is saved, and {counted(changed, 'score')} changed with it."
             return self._view(db, book, asked, 0) | {"said": said}
 
@@ -100,11 +102,11 @@ class Desk:
             yield db, book
 
     def _view(self, db: Connection, book: Book, asked: Json, step: int | None) -> Json:
-        row, left = self._rows[book.id], _left(db, book)
-        page = requests.text(asked["page"], "A page", 64)
+        row, count = self._rows[book.id], book.count(db)
+        page = validate.text(asked["page"], "A page", 64)
         others = {id: held for id, held in book.claims(db).items() if held.holder != page}
         lent = {id for id, held in others.items() if held.until is None}
-        if left["total"] > len(row):
+        if count["total"] > len(row):
             _extend(row, book.students(db))
         here = row.index(asked["id"]) if asked.get("id") in row else -1
         if step is None:
@@ -113,7 +115,7 @@ class Desk:
             id = row[(here + step) % len(row) if here >= 0 else min(step, 0)]
         else:
             id = None
-        claim(db, page, requests.marker(asked["marker"]), [id] if id and id not in others else [])
+        claim(db, page, validate.marker(asked["marker"]), [id] if id and id not in others else [])
         answer = None
         if id:
             held = others.get(id)
@@ -121,7 +123,7 @@ class Desk:
                 "place": row.index(id) + 1,
                 "held": held and {"marker": held.marker, "lent": id in lent},
             }
-        return left | {
+        return count | {
             "answer": answer,
             "lent": len(lent),
             "rubric": views.rubric(book.rubric(db)),
@@ -147,10 +149,6 @@ def _extend(row: list[str], ids: Iterable[str]) -> None:
     row += sorted(set(ids) - set(row))
 
 
-def _left(db: Connection, book: Book) -> Json:
-    return dict(zip(("left", "total"), book.count(db), strict=True))
-
-
 def _described(state: State) -> Json:
     folder = state.answer.question.assignment.folder("submitted", state.student)
     name = identity_in(folder, state.student).name
@@ -165,14 +163,13 @@ def _described(state: State) -> Json:
 
 
 def _files(state: State) -> dict[str, Path]:
+    """Return what the student handed in, the top folder first, without links and hidden files."""
     folder = state.answer.question.assignment.folder("submitted", state.student)
-    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
     named = {
         path.relative_to(folder).as_posix(): path
-        for path in paths
+        for path in folder.rglob("*")
         if path.is_file() and not path.is_symlink()
     }
-    wanted = (name for name in named if name not in BOOKKEEPING and "/." not in f"/{name}")
-    return {
-        name: named[name] for name in sorted(wanted, key=lambda n: (n.count("/"), n))[:MAX_FILES]
-    }
+    wanted = [name for name in named if name not in BOOKKEEPING and "/." not in f"/{name}"]
+    wanted.sort(key=lambda name: (name.count("/"), name))
+    return {name: named[name] for name in wanted[:MAX_FILES]}

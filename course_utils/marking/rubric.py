@@ -64,7 +64,8 @@ def read_scheme(source: str, maximum: float, is_code: bool = False) -> Scheme:
 def _lines(scheme: str, is_code: bool) -> tuple[list[tuple[float | None, str]], list[str]]:
     """Return the items, each with its points if it names any, and the other lines."""
     found: list[tuple[float | None, str]] = []
-    remarks, continues, parts = [], False, set()
+    remarks = []
+    continues = last_is_part = False
     scheme = re.sub(r"(?m)^ *#+", "", scheme) if is_code else scheme
     for line in textwrap.dedent(scheme).splitlines():
         bullet = _BULLET.match(line.lstrip())
@@ -72,13 +73,12 @@ def _lines(scheme: str, is_code: bool) -> tuple[list[tuple[float | None, str]], 
         match = _FIRST.fullmatch(text) or _LAST.fullmatch(text)
         is_inner = bool(found) and line.startswith(("  ", "\t"))
         is_part = is_inner and bool(bullet and match)
-        if is_part and len(found) - 1 not in parts:
-            remarks.append(
-                found.pop()[1]
-            )  # Its parts have the points, so it is only their heading.
+        if is_part and not last_is_part:
+            _, heading = found.pop()  # Its parts have the points, so it is only their heading.
+            remarks.append(heading)
         if is_part or (not is_inner and (match or bullet)):
             found.append((_points(match), match["text"].strip() or text) if match else (None, text))
-            parts |= {len(found) - 1} if is_part else set()
+            last_is_part = is_part
             continues = True
         elif text and (continues or is_inner):
             found[-1] = found[-1][0], f"{found[-1][1]} {text}"

@@ -11,9 +11,13 @@ from sqlalchemy import Connection
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
 from course_utils.course.output import counted, listing, save
-from course_utils.marking import page, requests, rubric, views
-from course_utils.marking.book import Book, ExerciseBook, books, claim, release, transaction
+from course_utils.marking import page, rubric, validate, views
+from course_utils.marking.book import Book
+from course_utils.marking.catalogue import books
+from course_utils.marking.claims import claim, release
+from course_utils.marking.exercise_book import ExerciseBook
 from course_utils.marking.likeness import in_a_row
+from course_utils.marking.tables import transaction
 from course_utils.marking.views import Json
 from course_utils.pages.look import points
 
@@ -29,7 +33,7 @@ def lend(
     most: int | None = None,
 ) -> str:
     """Write a page with unmarked answers that no one else has: at most `most` for each question."""
-    marker, share = requests.marker(marker), secrets.token_hex(16)
+    marker, share = validate.marker(marker), secrets.token_hex(16)
     course, lent, questions = assignments[0].course, [], []
     written = [book for book in books(assignments).values() if not isinstance(book, ExerciseBook)]
     for book in _chosen(written, only):
@@ -83,7 +87,7 @@ def merge(assignments: Sequence[Assignment], file: Path) -> str:
         back = json.loads(file.read_bytes())
         if back["format"] != FORMAT:
             raise ValueError
-        marker, share = requests.marker(back["marker"]), requests.text(back["share"], "A share", 64)
+        marker, share = validate.marker(back["marker"]), validate.text(back["share"], "A share", 64)
         with transaction(assignments[0].course) as db:
             for mark in back["marks"]:
                 try:
@@ -99,9 +103,8 @@ def merge(assignments: Sequence[Assignment], file: Path) -> str:
             "that the button “Hand back” saves."
         ) from None
     same = len(back["marks"]) - taken - len(refused)
-    summary = f"Took {counted(taken, 'mark')} by {marker}" + (
-        f"; {same} had been taken." if same else "."
-    )
+    again = f"; {same} had been taken" if same else ""
+    summary = f"Took {counted(taken, 'mark')} by {marker}{again}."
     if refused:
         raise CourseError("\n".join([summary, *listing("Not taken", refused, one_a_line=True)]))
     return summary
@@ -113,12 +116,12 @@ def _take(db: Connection, book: Book, mark: Json, marker: str, share: str) -> bo
     state, items, maximum = book.state(db, mark["id"]), book.rubric(db), book.question.maximum
     where = f"{book.question.title}, answer {state.id[:6]} ({state.student})"
     try:
-        made = requests.made(mark, items, maximum, marker)
-        made = replace(made, at=requests.number(mark["at"], "A time"), share=share)
+        made = validate.made(mark, items, maximum, marker)
+        made = replace(made, at=validate.number(mark["at"], "A time"), share=share)
     except CourseError as error:
         raise CourseError(f"{where}: {error}") from None
 
-    given = _mark(marker, rubric.score(items, made.ticks, made.adjust, maximum), made.comment)
+    given = _who_gave(marker, rubric.score(items, made.ticks, made.adjust, maximum), made.comment)
     if state.answer.digest != mark["digest"]:
         raise CourseError(f"{where}: {given}, but the answer has changed since.")
     ours = state.made if state.made and state.made.share == share else None
@@ -126,7 +129,7 @@ def _take(db: Connection, book: Book, mark: Json, marker: str, share: str) -> bo
         return False
     is_correction = ours and state.comment == ours.comment  # In a second file from this share.
     if state.stamp != mark["stamp"] and not is_correction:
-        theirs = _mark(
+        theirs = _who_gave(
             state.made.marker if state.made else "Formgrader", state.score, state.comment
         )
         raise CourseError(f"{where}: {given}, but meanwhile {theirs}.")
@@ -134,6 +137,6 @@ def _take(db: Connection, book: Book, mark: Json, marker: str, share: str) -> bo
     return True
 
 
-def _mark(marker: str, score: float | None, comment: str) -> str:
+def _who_gave(marker: str, score: float | None, comment: str) -> str:
     given = f"{marker} gave {'no score' if score is None else points(score)}"
     return f"{given} (“{' '.join(comment.split())}”)" if comment else given

@@ -1,38 +1,31 @@
 """Our tables in the gradebook. nbgrader's own rows stay the record of each score and comment."""
 
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 
 from sqlalchemy import (
     JSON,
     Column,
+    Connection,
     Engine,
     Float,
     MetaData,
     NullPool,
-    Select,
     String,
     Table,
-    bindparam,
     create_engine,
-    inspect,
-    select,
 )
 from sqlalchemy.exc import DatabaseError
 
-from course_utils.course.folder import Assignment, Course
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Course
 from course_utils.grading.gradebook import (
-    ASSIGNMENTS,
-    CELLS,
     GRADES,
-    NOTEBOOKS,
     SUBMISSIONS,
     SUBMITTED,
     opened,
 )
-from course_utils.marking.rubric import Item
-
-Applied = dict[tuple[str, str], list[tuple[float, str]]]
 
 OURS = MetaData()
 RUBRICS = Table(
@@ -73,50 +66,12 @@ def engine(course: Course, keep_open: bool = False) -> Engine:
         return create_engine(book.engine.url, poolclass=None if keep_open else NullPool)
 
 
-def items(entries: list[dict[str, Any]]) -> list[Item]:
-    return [Item(**entry) for entry in entries]
-
-
-@cache
-def _marks_of_a_student() -> Select:
-    joined = (
-        GRADES_OF_STUDENTS.join(ASSIGNMENTS, ASSIGNMENTS.c.id == SUBMISSIONS.c.assignment_id)
-        .join(
-            NOTEBOOKS,
-            (NOTEBOOKS.c.id == SUBMITTED.c.notebook_id)
-            & (NOTEBOOKS.c.assignment_id == ASSIGNMENTS.c.id),
-        )
-        .join(CELLS, (CELLS.c.id == GRADES.c.cell_id) & (CELLS.c.notebook_id == NOTEBOOKS.c.id))
-        .join(MARKS, (MARKS.c.grade_id == GRADES.c.id) & (MARKS.c.score == GRADES.c.manual_score))
-        .join(RUBRICS, RUBRICS.c.cell_id == CELLS.c.id)
-    )
-    return (
-        select(NOTEBOOKS.c.name, CELLS.c.name, RUBRICS.c.entries, MARKS.c.made)
-        .select_from(joined)
-        .where(ASSIGNMENTS.c.name == bindparam("assignment"))
-        .where(SUBMISSIONS.c.student_id == bindparam("student"))
-    )
-
-
-def applied(assignment: Assignment, student: str) -> Applied:
-    """Return the points and words of the rubric items that applied, by notebook and cell."""
-    with engine(assignment.course, keep_open=True).connect() as db:
-        try:
-            whose = {"assignment": assignment.name, "student": student}
-            rows = db.execute(_marks_of_a_student(), whose)
-        except DatabaseError:
-            if inspect(db.engine).has_table(MARKS.name):
-                raise
-            return {}  # The marking page has never been opened.
-        return {(notebook, cell): _lines(entries, made) for notebook, cell, entries, made in rows}
-
-
-def _lines(entries: list[dict[str, Any]], made: dict[str, Any]) -> list[tuple[float, str]]:
-    lines = [
-        (item.points * share, item.told if share == 1 else f"In part: {item.told}")
-        for item in items(entries)
-        if (share := made["ticks"].get(item.id))
-    ]
-    return (
-        [*lines, (made["adjust"], "Adjusted by the marker.")] if lines and made["adjust"] else lines
-    )
+@contextmanager
+def transaction(course: Course) -> Iterator[Connection]:
+    try:
+        with engine(course).begin() as db:
+            yield db
+    except DatabaseError as error:
+        raise CourseError(
+            f"The gradebook cannot be used: {error.orig}. Nothing was changed, so try again."
+        ) from None

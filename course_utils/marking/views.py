@@ -5,7 +5,8 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
-from course_utils.marking.book import Book, ExerciseBook, State
+from course_utils.marking.book import Book, State
+from course_utils.marking.exercise_book import ExerciseBook
 from course_utils.marking.rubric import Item
 from course_utils.pages import markup
 

@@ -12,7 +12,7 @@ from course_utils.grading import lateness
 from course_utils.lms import blackboard, moodle, templates
 from course_utils.lms.downloads import the_only
 from course_utils.lms.forms import Column, Match, Template
-from course_utils.reports import feedback
+from course_utils.reports.feedback_content import Feedback
 from course_utils.reports.lines import EXCUSED, GRADED, Line
 
 EXCUSED_CELLS = ("ex", "excused", "exempt")
@@ -48,7 +48,7 @@ def fill(
         cells, said = _grades(owners, form, column)
         sheet = form.sheet.with_cells(column.index, cells)
         if form.kind == "blackboard" and len(columns) == 1:
-            texts = {n: feedback.text(assignment, owners[n][0].standing) for n in cells}
+            texts = {n: Feedback(assignment, owners[n][0].standing).text() for n in cells}
             sheet = blackboard.with_feedback(sheet, form.top, column.index, texts)
         form = replace(form, sheet=sheet)
         summary += [

@@ -11,7 +11,7 @@ from course_utils.course.output import counted, listing, save
 from course_utils.grading.standings import read
 from course_utils.lms import brightspace, canvas, moodle, students
 from course_utils.lms.downloads import the_only
-from course_utils.reports import feedback
+from course_utils.reports.feedback_content import Feedback, withheld
 
 SYSTEMS = {"canvas": canvas, "moodle": moodle, "brightspace": brightspace}
 NEXT = {
@@ -40,15 +40,15 @@ def write_zip(assignments: Sequence[Assignment], out: Path) -> str:
     written, left = [], []
     with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for each in standings:
-            who, why = everyone[each.student], feedback.withheld(each)
+            who, why = everyone[each.student], withheld(each)
             if why:
                 left.append(f"{each.student}: {why}")
                 continue
-            page, parcel = feedback.page(assignment, each), None
+            feedback, parcel = Feedback(assignment, each), None
             if not kind:
-                parcel = f"{each.student}.html", page.encode(errors="replace")
+                parcel = f"{each.student}.html", feedback.page().encode(errors="replace")
             elif who.kind == kind:
-                parcel = SYSTEMS[kind].parcel(who, page, feedback.text(assignment, each))
+                parcel = SYSTEMS[kind].parcel(who, feedback.page(), feedback.text())
             if parcel:
                 archive.writestr(*parcel)
                 written.append(each)

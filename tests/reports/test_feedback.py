@@ -13,6 +13,7 @@ from course_utils.grading.lateness import Lateness
 from course_utils.grading.results import Verdict
 from course_utils.marking.desk import Desk
 from course_utils.reports import feedback
+from course_utils.reports.feedback_content import Feedback
 
 
 @pytest.fixture
@@ -26,7 +27,8 @@ def pages(course, student):
 
 def test_the_items_that_applied_are_shown_and_no_others(course):
     Marker(Desk([course], "Aa A")).find("aaa").save(1, adjust=-0.25, comment="Think of $L$.")
-    page, text = (form(course, standing(course, "aaa")) for form in (feedback.page, feedback.text))
+    told = Feedback(course, standing(course, "aaa"))
+    page, text = told.page(), told.text()
     assert "can only shrink" in page and "Think of <math" in page and PIXEL in page
     assert "2.75 of 5 points, with 1 still to be marked" in page
     assert "(+1) the step $\\alpha$ can only shrink. (−0.25) Adjusted by the marker. Think" in text
@@ -34,7 +36,7 @@ def test_the_items_that_applied_are_shown_and_no_others(course):
         assert secret not in page + text
 
     in_formgrader(course, "aaa", 2)
-    assert "can only shrink" not in feedback.page(course, standing(course, "aaa"))
+    assert "can only shrink" not in Feedback(course, standing(course, "aaa")).page()
 
 
 def test_denials_diagnoses_and_lateness_are_spelt_out(course):
@@ -43,7 +45,7 @@ def test_denials_diagnoses_and_lateness_are_spelt_out(course):
     verdict = Verdict("double-check", "double", "", 2, False, message, "the sign")
     found.notebooks[0] = replace(found.notebooks[0], verdicts=[verdict], denials=["No network."])
     late = Lateness(60, (("steps", 0.5),), True, "One day at 10% is 0.5 points.")
-    page = feedback.page(course, replace(found, lateness=late))
+    page = Feedback(course, replace(found, lateness=late)).page()
     assert "the sign is wrong.<pre>Try it:\n    double(3) &lt; 0</pre>" in page
     assert "No network." in page and "One day at 10%" in page
     assert "2 − 0.5 for lateness = 1.5 of 5 points" in page
@@ -51,8 +53,10 @@ def test_denials_diagnoses_and_lateness_are_spelt_out(course):
 
 def test_only_a_page_that_would_change_is_rendered(course, monkeypatch):
     feedback.write_all(course)
-    rendered, render = [], feedback._render
-    monkeypatch.setattr(feedback, "_render", lambda *a: rendered.append(a[1].student) or render(*a))
+    rendered, render = [], Feedback.page
+    monkeypatch.setattr(
+        Feedback, "page", lambda *a: rendered.append(a[0].standing.student) or render(*a)
+    )
     times = {path: path.stat().st_mtime_ns for path in course.course.root.glob("feedback/*/*/*")}
     feedback.write_all(course)
     assert not rendered and times == {path: path.stat().st_mtime_ns for path in times}
@@ -75,7 +79,7 @@ def test_a_stale_result_loses_its_page(course):
     assert "aaa: " in feedback.write_all(course)
     assert not pages(course, "aaa") and pages(course, "bbb")
     with pytest.raises(CourseError, match="optcourse grade"):
-        feedback.page(course, standing(course, "aaa"))
+        Feedback(course, standing(course, "aaa")).page()
 
 
 @pytest.mark.parametrize("graded", ["renamed.ipynb", "work/steps.ipynb"])

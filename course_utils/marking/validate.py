@@ -51,7 +51,7 @@ def items(sent: list[dict[str, Any]], maximum: float) -> list[Item]:
         )
         for each in sent
     ]
-    if not len(found) == len({item.id for item in found}) <= MAX_ITEMS:
+    if len(found) > MAX_ITEMS or len({item.id for item in found}) < len(found):
         raise CourseError(f"A rubric has at most {MAX_ITEMS} items, each with an id of its own.")
     if not all(item.text for item in found):
         raise CourseError("Each item needs some words, since students read them.")
