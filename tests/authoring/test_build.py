@@ -7,6 +7,7 @@ import re
 import shutil
 
 import nbformat
+import numpy as np
 import pytest
 from coursework import cell, own, save
 from PIL import Image
@@ -187,3 +188,14 @@ def test_likeness_forgives_digits_and_pixels_only(tmp_path):
     assert not alike(old, notebook("g = 23.10870, error 2e-07", 0))
     assert not alike(old, notebook("f = 23.10870, error 2e-07", 40))
     assert not alike(save(tmp_path, '{"cells": [{"meta'), notebook("", 0))
+
+
+def test_an_explorers_recording_is_kept_after_rounding_and_replaced_if_damaged(tmp_path):
+    def recording(value):
+        np.savez_compressed(buffer := io.BytesIO(), path=np.full(3, value))
+        return buffer.getvalue()
+
+    (old := tmp_path / "explorer_path.npz").write_bytes(recording(1.0))
+    assert alike(old, recording(1.00001)) and not alike(old, recording(1.1))
+    old.write_bytes(recording(1.0)[:40])
+    assert not alike(old, recording(1.0))
