@@ -176,23 +176,24 @@ def _has_one_statement(code: CodeType) -> bool:
         return True
 
 
+_PRODUCT = "In a product, the last axis on the left must be as long as the first on the right."
 # What a library's message means, by a fragment of it.
 _PLAIN_WORDS = {
-    "Rank(A) < p": "CVXOPT found a direction that neither P nor any constraint restricts, or "
-    "equality rows that repeat. Is a block of G or A missing, or has P the wrong sign?",
+    "Rank(A) < p": "CVXOPT needs P to be positive semidefinite, every direction to be restricted "
+    "by P or by a constraint, and no equality row to repeat.",
     "function valued P, G, A": "CVXOPT got NumPy arrays. Wrap each one in `matrix`.",
     "math domain error": "That is a logarithm or root of a negative number.",
-    "domain error": "CVXOPT says that when the constraints cannot all hold. Does h match G?",
+    "domain error": "CVXOPT broke down, as it does when the constraints cannot all hold or P is "
+    "not positive semidefinite. Is there a point that meets your G, h, A and b?",
     "unexpected keyword argument 'gtol'": "A method's own settings go into `options`.",
     "'NoneType' object is not callable": "Does your code call an argument that may be None?",
     "'d' matrix": "CVXOPT wants its own matrix type, filled with floats and of just that size.",
     "buffer format not supported": "CVXOPT wants arrays of floats.",
-    "truth value of an array": "`if`, `and` and Python's own `max` take one number at a time. "
-    "Which NumPy function works on every entry?",
-    "broadcast": "Two shapes do not fit. X has a sample in each row: which axis do you mean?",
-    "mismatch in its core dimension": "The shapes in a product do not fit. X has a sample in "
-    "each row: is a transpose missing, or is a vector one entry too long?",
-    "not aligned": "The shapes in a product do not fit. Is a transpose missing?",
+    "truth value of an array": "`if`, `while`, `and`, `or` and Python's own `max` and `min` need "
+    "one truth value. Do you mean each entry by itself, or the array as a whole?",
+    "broadcast": "Two shapes do not fit. Which did you expect on each side?",
+    "mismatch in its core dimension": _PRODUCT,
+    "not aligned": _PRODUCT,
     "math range error": "That is an overflow: exp cannot go beyond about exp(709).",
     "Numerical result out of range": "That is an overflow: floats end at about 1e308.",
 }
@@ -236,12 +237,12 @@ def as_array(
 
 
 def _shape_hint(found: tuple[int, ...], wanted: tuple[int | None, ...]) -> str:
-    if len(found) > len(wanted) and 1 in found:
-        return "A column (n, 1) is not a vector (n,), and an array of one entry is not a number."
-    if len(found) > len(wanted) > 0:
-        return "Did a column (n, 1) meet a vector (n,)? They broadcast to (n, n)."
-    if len(found) > len(wanted):
-        return "Is a sum missing?"
     if len(found) < len(wanted):
-        return "An axis is lost: was it summed, flattened or indexed away?"
-    return "Is a part left out, or are two axes mixed up?"
+        return "An axis is missing. Does each `return` keep it, with no sum, maximum or index?"
+    if len(found) == len(wanted):
+        return "Is a part left out or added, or are two axes mixed up?"
+    if [size for size in found if size != 1] == [size for size in wanted if size != 1]:
+        return "An axis of length 1 counts: (n, 1) is not a vector, and (1,) is not a number."
+    if found == 2 * wanted:
+        return "Did a column (n, 1) meet a vector (n,)? They broadcast to (n, n)."
+    return "An axis is left over. Is every term summed over all that it should be?"

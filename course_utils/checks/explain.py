@@ -42,6 +42,15 @@ def direction(found: np.ndarray, expected: np.ndarray, atol: float) -> str:
     return "is wrong."
 
 
+def not_finite(found: np.ndarray) -> str:
+    """Return the end of a sentence on numbers that are not all finite, or nothing."""
+    if np.isnan(found).any():
+        return "is NaN, as after 0/0, an empty mean, arithmetic with inf, or √ or log below zero."
+    if np.isinf(found).any():
+        return "is infinite, as after an overflow, log(0) or a division by zero."
+    return ""
+
+
 def pattern(
     found: np.ndarray, expected: np.ndarray, factors: Mapping[str, Any], atol: float
 ) -> str:
@@ -51,10 +60,8 @@ def pattern(
     """
     if found.shape != expected.shape:
         return f"has {len(found)} numbers, where {len(expected)} belong."
-    if np.isnan(found).any():
-        return "is NaN, which comes from 0/0, inf/inf, 0 · inf or a root of a negative number."
-    if np.isinf(found).any():
-        return "is infinite, which comes from an overflow, log(0) or a division by zero."
+    if how := not_finite(found):
+        return how
     if np.abs(found).max() <= atol:
         return "is zero, and should not be."
     if np.abs(expected).max() <= atol:
@@ -80,7 +87,7 @@ def pattern(
             if is_times(np.sign(ratio) * np.asarray(factor, dtype=float) ** power):
                 if np.ptp(factor):
                     return f"{sign}is the right one {verb} by {name}."
-                return times + _name_factor(name, large)
+                return f"{times}, a factor of {name}."
     # Any one number is some multiple of any other, and says nothing.
     several = np.ptp(expected) > precision and np.count_nonzero(expected) > 1
     if several and is_times(ratio):
@@ -98,16 +105,5 @@ def pattern(
         return f"is cut off at {top:.3g}."
     excess = found - expected
     if several and np.ptp(excess) <= precision < abs(excess[0]):
-        return f"is always too {'large' if excess[0] > 0 else 'small'} by {abs(excess[0]):.3g}."
+        return f"is too {'large' if excess[0] > 0 else 'small'} by {abs(excess[0]):.3g}."
     return ""
-
-
-def _name_factor(name: str, large: bool) -> str:
-    if name != "n":
-        return f", a factor of {name}."
-    if large:
-        return (
-            ", a factor of n. Is a division by n missing? Or is it counted n times, inside a sum "
-            "or because a column (n, 1) met a vector (n,)?"
-        )
-    return ", a factor of n. Is there a mean where a sum belongs, or a second division by n?"

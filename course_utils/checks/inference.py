@@ -56,13 +56,27 @@ def cause(recorded: Recorded, watched: Watched, finding: str, is_vague: bool) ->
     kind, sentence = (
         ("probe", finding) if finding else next(_findings(recorded, watched, cases), ("", ""))
     )
-    if kind == "factor":  # Many mistakes give the same factor, some by a coincidence of shapes.
+    # Many mistakes give the same factor, some by a coincidence of shapes.
+    if kind == "factor" or ", a factor of " in sentence:
+        return kind, sentence
+    if finding and not _is_telling(found, places, [m for m in recorded.mistakes if m not in alike]):
         return kind, sentence
     says_how = not is_vague if finding else kind in ("shape", "order", "term", "corner")
     if not (match := _match(alike, sentence if says_how else "")):
         return kind, sentence
     kind = kind if finding or says_how else "mutation"
     return kind, f"{sentence} Its {match}" if sentence else f"its {match}"
+
+
+def _is_telling(found: list[Any], places: dict[str, float], others: list[Mistake]) -> bool:
+    """Say whether some wrong result is one that none of the other mistakes gives.
+
+    Where results take few values, as halved steps do, unlike mistakes agree by chance.
+    """
+    return any(
+        not any(at in m.digests and fits(found[int(at)], m.digests[at], atol) for m in others)
+        for at, atol in places.items()
+    )
 
 
 def _match(alike: list[Mistake], how: str) -> str:
@@ -73,12 +87,12 @@ def _match(alike: list[Mistake], how: str) -> str:
     likeliest = min((mistake.likelihood for mistake in alike), default=None)
     clauses = list(dict.fromkeys(m.sentence for m in alike if m.likelihood == likeliest))
     is_repeat = "wrong sign" in how and any("wrong sign" in clause for clause in clauses)
-    if not 0 < len(clauses) <= 6:
+    if not 0 < len(clauses) <= 6:  # To name only some might leave out the one that was made.
         return ""
     if how and (len(clauses) > 1 or likeliest == Likelihood.REMOTE or is_repeat):
         return ""
     which = "this mistake" if len(clauses) == 1 else "any one of these mistakes"
-    return f"results on the calls tried match {which}: {'; '.join(clauses[-3:])}."
+    return f"results on the calls tried match {which}: {'; '.join(clauses)}."
 
 
 _INTEGERS = (
@@ -127,7 +141,8 @@ def _moves(name: str, recorded: Recorded, watched: Watched, results: list[Parts 
 def _is_right_but_for(ignored: list[str], recorded: Recorded, results: list[Parts | None]) -> bool:
     """Say whether some example comes out right, as it is or at a setting of an ignored argument."""
     rights: list[Any] = [recorded.results]
-    rights += [each.results for each in recorded.settings if each.argument in ignored]
+    # Not at 0, where a step size leaves nothing to get wrong.
+    rights += [s.results for s in recorded.settings if s.argument in ignored and s.value != 0]
     return any(
         found and right and agree(found, examples.expected(right), example.atol)
         for each in rights
@@ -154,7 +169,7 @@ def _findings(
     if all(
         c.found.ndim > 1 and len(c.found) > 2 and not np.ptp(c.found[1:], 0).any() for c in wrong
     ):
-        yield "rows", f"the rows of {label} repeat. Is one array kept again and again, and changed?"
+        yield "rows", f"the rows of {label} repeat. Is each a new array, with values of its own?"
     for corner in _corners(recorded, watched, label, part):
         how = common_pattern(wrong) or "is wrong."
         yield "corner", f"right on ordinary input, but where {corner}, {label} {how}"

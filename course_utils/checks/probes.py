@@ -4,6 +4,10 @@ A probe calls a function on inputs that isolate one piece of its mathematics, su
 difference of two calls in which all terms but one cancel. The first probe that differs from the
 recorded result names the piece. A slip is a right function used wrongly, say with its labels
 negated: an answer that matches one on every probe and example has made that slip.
+
+Many mistakes reach each probe, and an answer may have several. So a probe says what it measured
+and on which input, and what the exercise demands there. It calls nothing right, and guesses no
+cause.
 """
 
 import functools
@@ -14,7 +18,8 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.guard import Endless, as_array
+from course_utils.checks.explain import not_finite
+from course_utils.guard import Endless, Setback, as_array
 
 Function = Callable[..., Any]
 # A slip gets a right function, which takes keywords, and the arguments of the call by name.
@@ -27,7 +32,7 @@ class Probe:
 
     what: the subject of the sentence "… is 2 times too small."
     run: takes the function, and returns a fixed count of numbers or raises a Setback.
-    ask: the question that follows the sentence.
+    ask: what follows the sentence. It must be apt for every answer that fails here.
     factors: ratios that are worth naming, by their names.
     atol: how far the numbers may be off.
     """
@@ -47,6 +52,16 @@ class Rule:
 
 
 rule = Rule
+
+
+def finite(result: Any) -> Any:
+    """Return a result from which one piece is to be read, as by subtracting another.
+
+    NaN and inf spread, and would be blamed on that piece wherever they came from.
+    """
+    if how := not_finite(result):
+        raise Setback(f"on ordinary input, the result {how}")
+    return result
 
 
 def given(**changes: Any) -> Slip:
@@ -143,7 +158,7 @@ def limited(function: Function, ask: str, calls: int = 2500, name: str = "") -> 
         if len(points) > 3:
             raise Endless(f"{subject}, and does not end. {ask}")
         raise Endless(
-            f"{subject} at the same points. Does your loop change the variable that its test uses?"
+            f"{subject} at the same points. Does each pass of your loop change what its test uses?"
         )
 
     return counted

@@ -93,6 +93,20 @@ def test_replaying_the_visible_check_earns_no_hidden_point(exercise):
     assert not any(passes(c, namespace | {exercise: replay}) for c in hidden_tests(exercise))
 
 
+def test_no_probe_calls_anything_right():
+    """An answer that reaches a probe may be wrong in ways that no earlier one looks at."""
+    probes = [p for notebook in shipped().values() for e in notebook.values() for p in e.probes]
+    assert probes and not [p.what for p in probes if re.search(r"\bright(ly)?\b", p.what)]
+
+
+def test_a_mistake_that_matches_by_chance_is_not_named():
+    """Halved steps take few values, so that this one has the results of quite another norm."""
+    answer = ANSWERS["armijo_step__right_library_norm"].source
+    answer = answer.replace("np.linalg.norm(g) ** 2", "np.mean(g**2)")
+    line = checks.failure("armijo_step", namespace_with("armijo_step", answer)["armijo_step"])
+    assert "Euclidean norm" in line and "match" not in line
+
+
 def test_each_notebook_has_its_recording():
     recorded = {name: list(exercises) for name, exercises in shipped().items()}
     assert recorded == {notebook.name: notebook.exercises for notebook in NOTEBOOKS}

@@ -1,6 +1,7 @@
 """Checks for notebook 1."""
 
 import functools
+import inspect
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from course_utils.checks.probes import (
     Function,
     Probe,
     Rule,
+    finite,
     formula,
     given,
     limited,
@@ -31,7 +33,7 @@ def _logistic(name: str, returns: Function, of: str, penalty_ask: str, loss_ask:
         return np.array([f(scale * w, X, Y, 0.0) for w in WEIGHTS])
 
     def penalty(f: Function, lam: float) -> np.ndarray:
-        return np.array([f(w, X, Y, lam) for w in WEIGHTS]) - loss(f)
+        return np.array([finite(f(w, X, Y, lam)) - finite(f(w, X, Y, 0.0)) for w in WEIGHTS])
 
     factors = {"n": len(X), "log(2)": np.log(2), "log(10)": np.log(10)}
     probes = [
@@ -42,26 +44,28 @@ def _logistic(name: str, returns: Function, of: str, penalty_ask: str, loss_ask:
             factors,
         ),
         Probe(
-            f"right at lam = 1, but at lam = 3 {of}the penalty",
+            f"when lam goes from 1 to 3, {of}the penalty",
             lambda f: penalty(f, 3.0),
             "How does λ enter the formula?",
             {"lam": 3},
         ),
-        Probe(f"the penalty is right, but {of}the loss term", loss, loss_ask, factors),
+        Probe(f"{of}the loss term, which is all that is left at lam = 0,", loss, loss_ask, factors),
         Probe(
-            "right for small margins, but for margins in the thousands the result",
+            "for margins in the thousands, the result",
             lambda f: np.append(loss(f, 400), loss(f, 3000)),
-            "exp overflows beyond 709. Rearrange the formula, so that it needs no clipping.",
+            "It must stay accurate for huge margins of both signs, although exp overflows "
+            "beyond 709 and is 0 below −745.",
         ),
         Probe(
-            "right where the margins are alike, but where the first is far larger the result",
+            "where one margin is far larger than the others, the result",
             lambda f: f(WEIGHTS[1], X * np.append(-300, np.ones(len(X) - 1))[:, None], Y, 0.0),
-            "Does a case of yours give the integer 0? np.vectorize keeps the first result's type.",
+            "No sample may affect the term of another, as by a shared shift, a shared `if`, "
+            "or an integer 0 from which np.vectorize takes its type.",
         ),
         Probe(
-            "right elsewhere, but at w = 0 the result",
+            "at w = 0, where every margin is exactly zero, the result",
             lambda f: loss(f, 0.0),
-            "Does a margin of exactly zero fall into one of your cases?",
+            "The formula holds there too.",
         ),
     ]
     slips = {
@@ -91,12 +95,15 @@ def _logistic(name: str, returns: Function, of: str, penalty_ask: str, loss_ask:
 
 
 def _parabola(curvature: np.ndarray | float) -> Function:
-    ask = "Is the inequality the right way round, and do both sides use the step that you try?"
+    ask = (
+        "The search ends at the first step that meets the condition, and both sides of "
+        "that use the step being tried."
+    )
     return limited(formula("lambda x: np.sum(c * x**2) / 2", c=curvature), ask, name="fun")
 
 
-def _search(f: Function, x: list[float], alpha: float, gamma: float) -> float:
-    return f(_parabola(1.0), np.array(x), np.array(x), alpha, gamma)
+def _search(f: Function, x: list[float], alpha: float, gamma: float, c: float = 1.0) -> float:
+    return f(_parabola(c), np.array(x), c * np.array(x), alpha / c, gamma)
 
 
 def _trial_steps(f: Function) -> str | None:
@@ -109,8 +116,8 @@ def _trial_steps(f: Function) -> str | None:
         return parabola(x)
 
     step = f(fun, np.ones(1), np.ones(1), 11.0, 1e-4)
-    if max(trials, default=1) > 1 >= min(trials, default=1):
-        return "the trial points lie uphill. Which way from x does a step go?"
+    if max(trials, default=1) > 1:
+        return "it tries a point that lies uphill. Which way from x does a step go?"
     if not step > 0 or not np.isclose(np.log2(11 / step), round(np.log2(11 / step))):
         return (
             "the result is none of alpha, alpha/2, alpha/4, ... Return a step size, found by "
@@ -124,40 +131,46 @@ _ARMIJO: list[Probe | Rule] = [
     Probe(
         "where one halving is enough, the step",
         lambda f: [_search(f, [1.0], alpha, 1e-4) for alpha in (2.5, 3.5)],
-        "Halve while the condition fails, and return the first step that meets it.",
+        "Return the first step that meets the condition, which asks for a drop of gamma · "
+        "a · ‖g‖².",
     ),
     Probe(
         "where alpha itself meets the condition, the step",
         lambda f: [_search(f, [1.0], alpha, 1e-4) for alpha in (0.3, 1.5)],
-        "alpha is the first candidate: test it before you halve.",
+        "alpha is the first candidate, and the first that meets the condition is returned.",
     ),
     Probe(
-        "one halving works, but where several are needed the step",
+        "where several halvings are needed, the step",
         lambda f: [_search(f, [1.0], alpha, 1e-4) for alpha in (11.0, 50.0)],
-        "Halve again and again, until the condition holds.",
+        "Each candidate is half of the last, and is tried from the same x, until one "
+        "meets the condition.",
     ),
     Probe(
-        "right for a tiny gamma, but for a large one the step",
-        lambda f: [_search(f, [1.0], a, gamma) for a in (1.0, 1.45) for gamma in (0.3, 0.6, 0.85)],
-        "The drop that you ask for is gamma times the trial step times ‖g‖².",
-    ),
-    Probe(
-        "right where ‖g‖ = 1, but for other gradients the step",
+        "for a large gamma, where the size of the required drop matters, the step",
         lambda f: [
-            _search(f, x, alpha, 0.45)
+            _search(f, [0.5], a, gamma, 2.0) for a in (1.0, 1.45) for gamma in (0.3, 0.6, 0.85)
+        ],
+        "At x − a·g, fun must have dropped by gamma · a · ‖g‖², for the a being tried.",
+    ),
+    Probe(
+        "for gradients with several entries and ‖g‖ ≠ 1, the step",
+        lambda f: [
+            _search(f, x, alpha, 0.45, 2.0)
             for x, alpha in [([3.0, -4.0], 1.3), ([9.0, 9.0, -9.0], 1.9), ([0.6, 0.6], 1.9)]
         ],
-        "The condition has the square of the Euclidean norm of g.",
+        "g enters twice: as it is in the trial point, and by the square of its Euclidean "
+        "norm in the drop.",
     ),
     Probe(
         "where the condition holds with equality, the step",
         lambda f: _search(f, [1.0], 2.0, 0.5),
-        "The condition has <=, not <.",
+        "The condition has <=, so equality meets it.",
     ),
     Probe(
         "where 30 halvings are needed, the step",
         lambda f: f(_parabola(2.0**30), np.ones(1), np.full(1, 2.0**30), 1.5, 1e-4),
-        "Does your loop give up early, after some number of passes or at some small step?",
+        "Only the condition may end the search, however many passes it takes and however "
+        "small the step gets.",
         atol=0,
     ),
 ]
@@ -169,10 +182,10 @@ def _fixed(f: Function, grad: Function, x0: np.ndarray, max_iter: int, tol: floa
 
 def _searched(f: Function, grad: Function, x0: np.ndarray, max_iter: int, tol: float) -> np.ndarray:
     # On these bowls the first trial is always accepted, so the solver is plain gradient descent.
-    fun = formula("lambda x: x @ grad(x) / 2", grad=grad)
-    return f(
-        limited(fun, "Does each search end?", name="fun"), grad, x0, 0.125, 1e-4, max_iter, tol
-    )
+    # Calls of fun must not count as calls of the gradient, which would then be named for them.
+    fun = formula("lambda x: x @ grad(x) / 2", grad=inspect.unwrap(grad))
+    fun = limited(fun, "Does each search end, and does max_iter end the run?", name="fun")
+    return f(fun, grad, x0, 0.125, 1e-4, max_iter, tol)
 
 
 def _step_sizes(f: Function, x0: list[float], alpha: float, gamma: float, count: int) -> np.ndarray:
@@ -186,15 +199,16 @@ _BACKTRACKING = [
     Probe(
         "where alpha is too long, the first step size",
         lambda f: [_step_sizes(f, [1.0, 1.0], alpha, 1e-4, 1) for alpha in (1.0, 3.0)],
-        "Is the step taken with the size that the line search returns?",
+        "The step is taken with the size that the line search finds: the first of alpha, "
+        "alpha/2, ... to meet the Armijo condition.",
     ),
     Probe(
-        "right for a tiny gamma, but for a large one the first step size",
+        "for a large gamma, the first step size",
         lambda f: [_step_sizes(f, [1.0, 1.0], 1.0, gamma, 1) for gamma in (0.6, 0.9)],
-        "Does gamma reach the line search?",
+        "The search asks for a drop of gamma · a · ‖g‖², with this call's gamma.",
     ),
     Probe(
-        "the first search is right, but the size of later steps",
+        "after the first step, the step size",
         lambda f: [_step_sizes(f, x0, 1.0, 0.1, 4)[1:] for x0 in ([1.0, 1.0], [0.001, 1.0])],
         "Every step has a search of its own, at its own point, from the size last accepted.",
     ),
@@ -205,15 +219,16 @@ EXERCISES = [
         "logistic_objective",
         NUMBER,
         "",
-        "Is it half of the squared norm of w, and added once?",
-        "Does each sample add log(1 + exp(−margin)), with its own label in its margin?",
+        "It is λ times half of the squared norm of w, added once, and λ scales nothing else.",
+        "It is the plain sum of log(1 + exp(−margin)), and each margin has its own label.",
     ),
     _logistic(
         "logistic_gradient",
         LIKE_FIRST,
         "the gradient of ",
-        "What is the gradient of λ/2 ‖w‖²?",
-        "Follow one sample through the formula: the label appears twice, and mind the sign in exp.",
+        "It is the gradient of λ/2 ‖w‖², added once, and λ scales nothing else.",
+        "It is a plain sum over the samples. Follow one through the formula, with its "
+        "signs and its label, which appears twice.",
     ),
     Exercise(
         "gradient_descent",
@@ -242,7 +257,9 @@ EXERCISES = [
     Exercise(
         "backtracking_descent",
         shaped(lambda x0: (None, len(x0)), paths.PATH_HINT),
-        paths.stepping(_searched) + paths.stopping(_searched) + _BACKTRACKING,
+        paths.stepping(_searched, "where each search should accept alpha at once, ")
+        + paths.stopping(_searched)
+        + _BACKTRACKING,
         examples="""
         >>> fun = lambda x: 4 * x[0] ** 2 + x[1] ** 2 / 4
         >>> grad = lambda x: np.array([8 * x[0], x[1] / 2])

@@ -30,42 +30,52 @@ def steps(path: np.ndarray, count: int) -> np.ndarray:
     return np.diff(path, axis=0)[:count]
 
 
-def stepping(solve: Solve) -> list[Probe | Rule]:
-    """Return the probes for the layout of the path and for its steps."""
+def start_amiss(path: Callable[[int], np.ndarray], x0: np.ndarray, count: int) -> str | None:
+    """Say what is wrong with the first rows of `path(count)`, a run of that many steps."""
+    rows = path(count)
+    repeats = len(rows) > 2 and not np.ptp(rows[1:], axis=0).any()
+    # A solver that is stuck repeats a point too, but the same one however long it runs.
+    if repeats and not np.array_equal(path(count + 1)[:2], rows[:2]):
+        return (
+            "the rows of the path repeat one point, the last. Store a new array in each step: "
+            "one that is changed in place changes in every row."
+        )
+    if len(rows) == 0 or not np.array_equal(rows[0], x0):
+        return (
+            "the first row of the path is not x0. It must hold the start, and keep it to the end."
+        )
+    return None
+
+
+def stepping(solve: Solve, where: str = "") -> list[Probe | Rule]:
+    """Return the probes for a path's layout and steps. `where` says how `solve` calls."""
 
     def path(f: Function, max_iter: int) -> np.ndarray:
         return solve(f, bowl_gradient(CURVATURE), START, max_iter, 1e-6)
 
     def layout(f: Function) -> str | None:
-        rows = path(f, 3)
-        if len(rows) > 2 and not np.ptp(rows[1:], axis=0).any():
-            if np.array_equal(rows[-1], START):
-                return "the path never leaves x0. Do you store the new point?"
-            return (
-                "the rows of the path repeat one point. Do you append one array again and again, "
-                "and change it in place?"
-            )
-        if len(rows) == 0 or not np.array_equal(rows[0], START):
-            return "the first row of the path is not x0. It must hold the start, before any step."
-        return None
+        return start_amiss(lambda max_iter: path(f, max_iter), START, 3)
 
     return [
         rule(layout),
         Probe(
-            "the number of steps, where only max_iter ends the run,",
+            "the number of steps, where only max_iter should end the run,",
             lambda f: [len(path(f, max_iter)) - 1 for max_iter in (1, 4)],
-            "Count the rows: x0, and then one for each of the max_iter steps.",
+            "The gradient is far from zero here, so the path holds x0 and then one row for "
+            "each of the max_iter steps.",
         ),
         Probe(
-            "the first step",
+            f"{where}the first step",
             lambda f: steps(path(f, 1), 1),
-            "A step goes against the gradient, scaled by the step size and by nothing else.",
+            "It should be the negative gradient, scaled by the given step size and by nothing "
+            "else.",
             {"the step size": 0.125, "the gradient's norm": np.hypot.reduce(CURVATURE * START)},
         ),
         Probe(
-            "the first step is right, but what follows",
+            f"{where}what follows the first step",
             lambda f: steps(path(f, 3), 3)[1:],
-            "Does each step start from the latest point, with a new gradient and the right size?",
+            "Each step starts from the latest point, with the gradient there, and here with "
+            "the same step size.",
         ),
         Probe(
             "the number of steps at max_iter = 0",
@@ -96,15 +106,16 @@ def stopping(solve: Solve) -> list[Probe | Rule]:
         Probe(
             "the number of steps until the gradient is below tol",
             counts([0.06], [0.22], [0.01]),
-            "Test the gradient itself, at the current point, before you step or append.",
+            "The last row of the path should be the first point, x0 included, whose gradient "
+            "has ‖g‖∞ < tol.",
         ),
         Probe(
-            "it stops rightly on a positive gradient, but on a negative one the number of steps",
+            "for a negative gradient, the number of steps until it stops",
             counts([-0.06]),
             "‖g‖∞ takes absolute values.",
         ),
         Probe(
-            "it stops rightly in one dimension, but in several the number of steps",
+            "in several dimensions, the number of steps until it stops",
             counts([0.04] * 9, [0.06, 0.01, -0.04, 0.0], [0.04, -0.06]),
             "Which norm do you compare with tol? ‖g‖∞ is the largest entry in absolute value.",
         ),

@@ -75,12 +75,13 @@ EXERCISES = [
                 {"n": 5, "2n": 10, "d": 3},
             ),
             Probe(
-                "right with zero weights, but for the linear network the score",
+                "for the linear network, the score",
                 lambda f: f(_W1, _W2, _X, "linear"),
-                "R is the reconstruction minus X.",
+                "R is the reconstruction minus X, and here the reconstruction is just the two "
+                "products.",
             ),
             Probe(
-                "right for the linear network, but with tanh the score",
+                "with tanh, the score",
                 lambda f: f(_W1, _W2, _X, "tanh"),
                 "The activation acts once, between the two products.",
             ),
@@ -99,24 +100,28 @@ EXERCISES = [
             Probe(
                 "for the linear network, the gradient by W2",
                 _gradient(2, "linear"),
-                "Start from the derivative of the loss by R, with the loss's factor in front.",
+                "It joins what W2 multiplies with the derivative of the loss by R, which has the "
+                "loss's factor in front.",
                 {"n": 5, "2n": 10, "d": 3, "n·d": 15},
             ),
             Probe(
-                "the gradient by W2 is right, but for the linear network that by W1",
+                "for the linear network, the gradient by W1",
                 _gradient(1, "linear"),
-                "The way from R back to W1 leads through W2 and X, and here through no tanh.",
+                "The derivative by R, with the loss's factor, goes back through W2 and X, and "
+                "here through no tanh.",
                 {"n": 5, "2n": 10},
             ),
             Probe(
-                "right for the linear network, but with tanh the gradient by W2",
+                "with tanh, the gradient by W2",
                 _gradient(2, "tanh"),
-                "What does W2 multiply on the way forwards, Z or H?",
+                "H = tanh(Z) is what W2 multiplies, both in R and in this gradient, and no slope "
+                "of tanh lies between W2 and R.",
             ),
             Probe(
-                "all else is right, but with tanh the gradient by W1",
+                "with tanh, the gradient by W1",
                 _gradient(1, "tanh"),
-                "From H back to Z, each entry meets the slope of tanh at Z. H is tanh(Z) already.",
+                "From H back to Z, each entry meets the slope of tanh at Z, which can be written "
+                "with Z or with H = tanh(Z).",
             ),
         ],
         _ACTIVATIONS,
@@ -138,7 +143,7 @@ EXERCISES = [
                 {"n": 7, "2n": 14, "n/(n − 1)": 7 / 6, "n/d": 7 / 3},
             ),
             Probe(
-                "the first level is right, but the drop that each unit brings",
+                "the drop from one level to the next",
                 lambda f: -np.diff(f(_CROSS, 2)),
                 "Each unit takes over the largest singular value that is left. "
                 "What did that one add to the loss?",
@@ -166,32 +171,36 @@ EXERCISES = [
             Probe(
                 "with beta1 = beta2 = 0, where nothing is averaged, the step",
                 _moves(_BOWL, 2, 0.0, 0.0),
-                "Each entry of the gradient is then divided by its own size.",
+                "Each entry then moves by alpha against its gradient, which is divided by its own "
+                "size.",
                 {"alpha": 0.25},
                 atol=1e-6,
             ),
             Probe(
                 "for a constant gradient and beta1 = 0.75, the step",
                 _moves(_CONSTANT, 3, 0.75, 0.0),
-                "A true average of equal gradients is that gradient. What do the weights in m add "
-                "up to in step t = 1, 2, …? Does m go on uncorrected? Is beta1 for m alone?",
+                "m̂ should then equal that gradient in every step t = 1, 2, …: the correction "
+                "divides by the sum of the weights in m, and is not carried on. beta1 is for m "
+                "alone.",
                 atol=1e-6,
             ),
             Probe(
                 "for a constant gradient and beta2 = 0.75, the step",
                 _moves(_CONSTANT, 3, 0.0, 0.75),
-                "A true average of equal squares is that square. What do the weights in v add "
-                "up to in step t = 1, 2, …? Does v go on uncorrected? Is beta2 for v alone?",
+                "v̂ should then equal its square in every step t = 1, 2, …: the correction "
+                "divides by the sum of the weights in v, and is not carried on. beta2 is for v "
+                "alone.",
                 atol=1e-6,
             ),
             Probe(
-                "right for a constant gradient, but for a changing one the path",
+                "for a gradient that changes, the path",
                 _moves(_BOWL, 4, 0.5, 0.75),
-                "Does beta1 fade the average of g, and beta2 that of its square?",
+                "m averages the gradients and fades by beta1, v averages their squares and fades "
+                "by beta2, and each step adds the gradient at the latest point.",
                 atol=1e-6,
             ),
             Probe(
-                "right for gradients of ordinary size, but for a tiny or zero one the step",
+                "for a tiny or zero gradient, the step",
                 _moves(_FAINT, 2, 0.5, 0.75),
                 "The 1e-8 is added after the correction and after the square root.",
             ),

@@ -27,7 +27,8 @@ def _exact_zeros(f: Function) -> str | None:
     small = f(np.array([0.0, 0.3, -0.1]), 0.7)[1:]
     if 0 < np.abs(small).max() < 1e-3:
         return (
-            "small weights end near zero, but not exactly on it. This needs a formula, no solver."
+            "small weights end near zero, where the minimizer's are exactly zero. A formula "
+            "can get there, and a solver cannot."
         )
     return None
 
@@ -42,8 +43,9 @@ def _has_momentum(f: Function) -> str | None:
     path = f(_BOWL, _NO_PENALTY, _START, 0.25, 3)
     if np.allclose(path[-1], f(_BOWL, _NO_PENALTY, path[-2], 0.25, 1)[-1]):
         return (
-            "the third step is the one that a fresh start would take: no momentum builds up. "
-            "Is t⁺ carried on as t? Does the step start from y, and x⁺ − x use the old x?"
+            "the third step has no momentum: a fresh start would take the same. t starts at 1 "
+            "and is carried on, y is x⁺ plus a multiple of x⁺ − x with the old x, and each "
+            "step starts from y."
         )
     return None
 
@@ -58,9 +60,10 @@ _FIRST_STEP: list[Probe | Rule] = [
         {"alpha": 0.25},
     ),
     Probe(
-        "the gradient step is right, but with a penalty the first new point",
+        "with a penalty, the first new point",
         lambda f: f(_BOWL, _SHRINK, _START, 0.25, 1)[1],
-        "Does prox come after the gradient step, does it get alpha, and is its result stored?",
+        "prox is called once, after the gradient step and with alpha, and its result is "
+        "the new point.",
     ),
 ]
 _UNIT_PROX = {
@@ -85,35 +88,35 @@ EXERCISES = [
         [
             rule(_exact_zeros),
             Probe(
-                "the distance that a large positive weight moves",
-                lambda f: [w - f(np.array([0.0, w]), 0.25)[1] for w in (3.0, 5.0)],
+                "the distance that a large positive weight in params[1] moves",
+                lambda f: [w - f(np.array([0.0, w, 0.0]), 0.25)[1] for w in (3.0, 5.0)],
                 "For z > 0, what is the derivative of ½(z − v)² + t·z?",
                 {"t": 0.25},
             ),
             Probe(
-                "right for a large positive weight, but for a large negative one the result",
-                lambda f: [f(np.array([0.0, w]), 0.25)[1] for w in (-3.0, -5.0)],
+                "for a large negative weight, the result",
+                lambda f: [f(np.array([0.0, w, 0.0]), 0.25)[1] for w in (-3.0, -5.0)],
                 "What is the slope of |z| for z < 0?",
             ),
             Probe(
                 "for a weight smaller in size than t, the result",
-                lambda f: [f(np.array([0.0, w]), 0.75)[1] for w in (0.5, -0.25, 0.0, -0.7)],
+                lambda f: [f(np.array([0.0, w, 0.0]), 0.75)[1] for w in (0.5, -0.25, 0.0, -0.7)],
                 "Is the best z positive there? Is it negative?",
             ),
             Probe(
                 "for a weight of exactly ±t, the result",
-                lambda f: [f(np.array([0.0, w]), 0.75)[1] for w in (0.75, -0.75)],
+                lambda f: [f(np.array([0.0, w, 0.0]), 0.75)[1] for w in (0.75, -0.75)],
                 "Does it belong to one of your cases?",
             ),
             Probe(
-                "right for one weight, but for several the result",
-                lambda f: f(np.array([0.0, 3.0, -0.5, -2.0, 0.8]), 0.75)[1:],
-                "Each entry has a problem of its own.",
+                "the entry for ρ, which comes first,",
+                lambda f: [f(np.array([rho, 2.0]), 0.75)[0] for rho in (3.0, -0.5)],
+                "Which entries does the penalty cover, and what is best for one that it does not?",
             ),
             Probe(
-                "the weights are right, but ρ",
-                lambda f: [f(np.array([rho, 2.0]), 0.75)[0] for rho in (3.0, -0.5)],
-                "Which entries does the penalty cover?",
+                "for several weights that are not zero, the result",
+                lambda f: f(np.array([0.0, 3.0, -0.5, -2.0, 0.8]), 0.75)[1:],
+                "Each weight, from params[1] to the last, has a problem of its own.",
             ),
         ],
         examples="""
@@ -128,9 +131,10 @@ EXERCISES = [
         [
             *_FIRST_STEP,
             Probe(
-                "the first step is right, but what follows",
+                "what follows the first step",
                 lambda f: f(_BOWL, _SHRINK, _START, 0.25, 3)[2:],
-                "Does each step start from what prox returned, with a new gradient?",
+                "Each step starts from what prox returned, with the gradient there and the same "
+                "alpha.",
             ),
         ],
         _UNIT_PROX,
@@ -147,35 +151,36 @@ EXERCISES = [
             *_FIRST_STEP,
             rule(_has_momentum),
             Probe(
-                "the first step is right, but the point after two steps",
+                "the point after two steps",
                 _fista(2, False),
-                "With t = 1, the first momentum is 0. Does the path hold x, and not y? "
-                "And is it the old t above the fraction bar?",
+                "t starts at 1, so the first momentum (t − 1)/t⁺ is 0, and the second step is a "
+                "plain one from the first new point. The path holds x, and not y.",
             ),
             Probe(
-                "two steps are right, but the point after three, the first that momentum moves,",
+                "the point after three steps, the first that momentum moves,",
                 _fista(3, False),
-                "Check t⁺ and the new y. Does x⁺ − x still use the old x? "
-                "Do both the step and its gradient start from y?",
+                "It rests on the formulas for t⁺ and y, on the old x in x⁺ − x, and on a step and "
+                "a gradient that both start from y.",
             ),
             Probe(
-                "three steps are right, but without restarts the point after six",
-                _fista(6, False),
-                "Are x, y and t all carried on, and is t left alone when restart is false?",
+                "with a penalty and no restarts, the point after six steps",
+                _fista(6, False, _SHRINK),
+                "In every step, x⁺ is what prox returns for alpha, and y is built from x⁺ and the "
+                "last x. t is carried on, and left alone when restart is false.",
             ),
             Probe(
-                "right without restarts, but with them the point after six steps",
+                "with restarts, the point after six steps",
                 _fista(6, True),
-                "Test with the y that the step started from. Then set t to 1 before you compute "
-                "t⁺ and y, and keep x⁺.",
+                "The test is ⟨y − x⁺, x⁺ − x⟩ > 0, with the y and x from before the step. It only "
+                "sets t to 1, before t⁺ and y are computed, and x⁺ is kept.",
             ),
             Probe(
-                "restarts are right without a penalty, but with one the point after six steps",
+                "with both restarts and a penalty, the point after six steps",
                 _fista(6, True, _SHRINK),
                 "The test uses y − x⁺, which then is no multiple of the gradient.",
             ),
             Probe(
-                "six steps are right, but with restarts a longer run in three dimensions",
+                "with restarts, the end of a longer run in three dimensions",
                 lambda f: f(_VALLEY, _SHRINK, np.array([4.0, 1.5, -2.0]), 0.25, 12, True)[-1],
                 "The restart test is on one number, an inner product, and is made in every step.",
             ),
@@ -201,23 +206,23 @@ EXERCISES = [
                 "At w = 0 and the best ρ, what is the slope of F in w?",
             ),
             Probe(
-                "right for a positive feature, but for a negative one the result",
+                "for one sample with one negative feature, the result",
                 lambda f: [f(np.array([[x]])) for x in (-3.0, -0.5)],
                 "A weight can leave zero in either direction.",
             ),
             Probe(
-                "right for one feature, but for one sample with several the result",
+                "for one sample with several features, the result",
                 lambda f: [f(np.array([row])) for row in ([3.0, 4.0, 0.5], [2.0, -7.0])],
                 "Each weight has a condition of its own. What is the least λ that meets them all?",
             ),
             Probe(
-                "right for one sample, but for several positive ones the result",
+                "for several samples with one positive feature, the result",
                 lambda f: [f(np.array([[x], [2.0], [7.0]])) for x in (1.5, 9.0)],
                 "How much does each sample add to the slope of F?",
                 {"n": 3},
             ),
             Probe(
-                "right for samples of one sign, but for samples of both signs the result",
+                "for samples of both signs, the result",
                 lambda f: [f(np.array([[x], [2.0], [4.0]])) for x in (-3.0, -15.0)],
                 "Samples on opposite sides of the origin pull a weight in opposite directions.",
             ),

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from course_utils.checks.probes import Function, Rule, formula, rule, shaped
+from course_utils.lessons.descent.paths import PATH_HINT, start_amiss
 
-PATH = shaped(lambda x0: (None, len(x0)), "Return the whole path, with one row for each point.")
+PATH = shaped(lambda x0: (None, len(x0)), PATH_HINT)
 
 SLOPE = formula("lambda x: x + 0.0")  # The gradient of a bowl around the origin.
 
@@ -16,14 +17,8 @@ def layout(solve: Callable[[Function, np.ndarray, int], np.ndarray]) -> list[Rul
     start = np.array([4.0, -1.0])
 
     def rows(f: Function) -> str | None:
-        path = solve(f, start, 2)
-        if len(path) > 2 and not np.ptp(path[1:], axis=0).any():
-            return (
-                "the rows of the path repeat one point. Does each step start from the latest "
-                "point, and make a new array?"
-            )
-        if len(path) == 0 or not np.array_equal(path[0], start):
-            return "the first row of the path is not x0. It must hold the start, before any step."
+        if complaint := start_amiss(lambda steps: solve(f, start, steps), start, 2):
+            return complaint
         for steps in (2, 0):
             if (count := len(solve(f, start, steps))) != steps + 1:
                 return f"for {steps} steps the path has {count} rows. It needs x0, and one a step."

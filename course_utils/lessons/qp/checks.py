@@ -45,8 +45,8 @@ def _solution(result: Any, X: np.ndarray, nu: float) -> Arrays:
     return _unpack(
         result,
         {"w": (d,), "xi": (n,), "rho": ()},
-        f"Here n = {n} and d = {d}. Flatten the solution to a NumPy vector, and cut it into "
-        "w, ξ and ρ.",
+        f"Here n = {n} and d = {d}. The solution, as a flat NumPy vector, holds w, ξ and ρ, "
+        "and they are returned in this order.",
     )
 
 
@@ -55,15 +55,16 @@ def _constraints(f: Function, margin: bool) -> np.ndarray:
     G = f(X, NU)[2]
     if (np.count_nonzero(G[:, XI], axis=1) != 1).any():
         raise Setback(
-            "each constraint involves exactly one slack, but some row of G does not. "
-            "Is a ξ block missing, or are the columns not in the order w, ξ, ρ?"
+            "each constraint involves exactly one slack, but some row of G has none or "
+            "several in the ξ columns. Those come after the columns of w, and before that of "
+            "ρ."
         )
     rows = G[(np.count_nonzero(G, axis=1) > 1) == margin]
     slack = np.abs(rows[:, XI]).argmax(axis=1)
     if sorted(slack) != list(range(N)):
         raise Setback(
-            "G needs two rows for each sample: one for ξᵢ ≥ 0 alone, and one for its margin. "
-            "Does the first kind have zeros in the columns of w and ρ?"
+            "G lacks one of the two rows that each sample needs: one for its margin, and one "
+            "for ξᵢ ≥ 0, which has zeros in the columns of w and ρ."
         )
     return (rows / np.abs(rows[:, XI]).max(axis=1, keepdims=True))[np.argsort(slack)]
 
@@ -82,7 +83,7 @@ def _feasible_prices(f: Function) -> str | None:
             "to 1, and do you return them as found?"
         )
     if alpha.min() < -SOLVED:
-        return "some prices are negative. Are the rows for α ≥ 0 in G, with the sign turned to ≤?"
+        return "some prices are negative. G and h must say that α ≥ 0, turned into the form ≤."
     if alpha.max() > cap + SOLVED:
         return "a price exceeds its cap 1/(nν). Are the upper bounds in G, with that cap in h?"
     if np.ptp(alpha) < SOLVED:
@@ -98,13 +99,16 @@ def _feasible_prices(f: Function) -> str | None:
     return None
 
 
-_AS_LEQ = "Bring the constraint into the form ... ≤ 0 before you read off its coefficients."
-_SLICES = "The unknowns are in the order w, ξ, ρ. Do your slices follow it?"
+_MARGIN = (
+    "Each margin constraint is ⟨w, xᵢ⟩ ≥ ρ − ξᵢ. Bring it into the form ... ≤ 0, and "
+    "read off the coefficients of w, ξ and ρ."
+)
+_ORDER = 'solution["x"] holds w, ξ and ρ in this order, and each is returned as it is.'
 
 
 def _margin_block(name: str, block: slice | int) -> Probe:
     what = f"in the margin rows of G, the {name} block"
-    return Probe(what, lambda f: _constraints(f, True)[:, block], _AS_LEQ)
+    return Probe(what, lambda f: _constraints(f, True)[:, block], _MARGIN)
 
 
 EXERCISES = [
@@ -120,7 +124,8 @@ EXERCISES = [
             Probe(
                 "P outside its w block",
                 lambda f: _outside_w(f(X, NU)[0]),
-                "Do ξ or ρ appear squared in the objective?",
+                "Only w appears squared in the objective, and the unknowns are in the order w, ξ, "
+                "ρ.",
             ),
             Probe(
                 "the ρ entry of q",
@@ -142,12 +147,12 @@ EXERCISES = [
             Probe(
                 "h",
                 lambda f: f(X, NU)[3],
-                "ρ is an unknown, so it belongs in G. Is any constant left?",
+                "With every unknown on the left, ρ too, is any constant left in a constraint?",
             ),
             Probe(
                 "in the rows of G for ξ ≥ 0, the ξ block",
                 lambda f: _constraints(f, False)[:, XI],
-                _AS_LEQ,
+                "Bring the constraint into the form ... ≤ 0 before you read off its coefficients.",
             ),
             _margin_block("ξ", XI),
             _margin_block("w", W),
@@ -168,15 +173,15 @@ EXERCISES = [
             Probe(
                 "w",
                 lambda f: f(X, NU)[0],
-                f"Do X and nu reach primal_qp as they are? {_SLICES}",
+                f"The problem is that of primal_qp(X, nu). {_ORDER}",
                 FACTORS,
                 SOLVED,
             ),
-            Probe("w is right, but rho", lambda f: f(X, NU)[2], _SLICES, FACTORS, SOLVED),
+            Probe("rho", lambda f: f(X, NU)[2], _ORDER, FACTORS, SOLVED),
             Probe(
-                "w and rho are right, but xi",
+                "xi",
                 lambda f: f(X, NU)[1],
-                'Is it the part of solution["x"] between w and ρ?',
+                _ORDER,
                 FACTORS,
                 SOLVED,
             ),
@@ -198,13 +203,14 @@ EXERCISES = [
             Probe(
                 "the prices are feasible, but not optimal: Xᵀα",
                 lambda f: X.T @ f(X, NU),
-                "Is ½αᵀPα + qᵀα equal to ½‖Xᵀα‖², with no linear term?",
+                "The objective ½αᵀPα + qᵀα must equal ½‖Xᵀα‖² for X as given, with 0 ≤ α ≤ 1/(nν) "
+                "and no tighter bounds.",
                 atol=SOLVED,
             ),
             Probe(
-                "right on this data, but on data a fiftieth of its size ‖Xᵀα‖²",
+                "on data a fiftieth of the size, ‖Xᵀα‖²",
                 lambda f: np.sum((X.T @ f(X / 50, NU) / 50) ** 2),
-                "Do you add something to P that is not in the problem?",
+                "Even a small constant in P or q outweighs such data.",
                 atol=1e-5,
             ),
         ],

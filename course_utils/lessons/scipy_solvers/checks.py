@@ -39,7 +39,7 @@ def _arguments(f: Function) -> str | None:
     if not any(np.array_equal(x, START) for x in points):
         return "it does not start from x0."
     if not str(result.get("message")).startswith(("CONVERGENCE", "STOP", "ABNORMAL")):
-        return "the result comes from another method. Without being told, minimize chooses BFGS."
+        return "the result is not one of L-BFGS-B. `method` must name it: the default is BFGS."
     if not gradients:
         return (
             "grad is never called, so SciPy falls back on finite differences. Which argument "
@@ -64,8 +64,8 @@ def _tolerances(f: Function) -> str | None:
         size = np.abs(grad(result.x)).max()
         if str(result.message).startswith("STOP"):
             return (
-                "a limit on the steps ends the run early. Leave the other options at their "
-                "defaults."
+                "a limit on the steps or the evaluations ends the run early. Leave the other "
+                "options at their defaults."
             )
         if "REDUCTION" in str(result.message) and size > 1e-6:
             break
@@ -77,11 +77,14 @@ def _tolerances(f: Function) -> str | None:
             )
     # Here the tolerance on f ends it.
     fun, grad = formula("lambda x: 500 + np.sum(x**4)"), formula("lambda x: 4 * x**3")
-    if np.sum(f(fun, np.array([0.3, -0.2]), grad).x ** 4) > 2e-5:
+    result = f(fun, np.array([0.3, -0.2]), grad)
+    if np.sum(result.x**4) > 2e-5:
         return (
-            "it stops early where f barely falls. Is ftol looser than its default? The argument "
-            "tol sets that too: set gtol alone."
+            "it stops early where f barely falls, as with an ftol looser than its default. "
+            "The argument tol sets that too: set gtol alone."
         )
+    if "PGTOL" in str(result.message):
+        return "it goes on where f barely falls, as with an ftol below its default. Set gtol alone."
     return None
 
 
@@ -119,14 +122,19 @@ EXERCISES = [
                 "½‖w‖² − ρ is linear in ρ, and only samples in the bend add curvature.",
             ),
             one_class.safe_probe(
-                "the (w, w) block", np.s_[1:, 1:], (0.25,), "What is the Hessian of ½‖w‖²?"
+                "the (w, w) block",
+                np.s_[1:, 1:],
+                (0.25,),
+                "No sample is in the bend then, so only the Hessian of ½‖w‖² is left, outside the "
+                "sum and its 1/(nν).",
             ),
             *one_class.loss_probes(
                 _BLOCKS,
                 "",
                 BENT / 2,
                 (1.0,),
-                "Each sample in the bend adds ℓ'' · a aᵀ / (nν), with a = (1, −x).",
+                "Each sample with |ρ − ⟨w, x⟩ − Δ| < ε adds ℓ'' · a aᵀ / (nν), with a = (1, −x), "
+                "and no other sample adds anything.",
             ),
             *one_class.loss_probes(
                 {"the loss term": ()},

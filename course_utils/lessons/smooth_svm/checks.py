@@ -2,15 +2,7 @@
 
 import numpy as np
 
-from course_utils.checks.probes import (
-    LIKE_FIRST,
-    NUMBER,
-    Exercise,
-    Function,
-    Probe,
-    given,
-    rule,
-)
+from course_utils.checks.probes import LIKE_FIRST, NUMBER, Exercise, Probe, given
 from course_utils.lessons.smooth_svm import one_class
 from course_utils.lessons.smooth_svm.one_class import BENT, GRADIENT, OBJECTIVE, VIOLATING, Parts
 
@@ -19,28 +11,21 @@ MIRRORED = {
 }
 
 
-def _one_sided(f: Function) -> str | None:
-    left, right = np.abs(f(np.array([-3.0, 3.0])))
-    if left > 0 and np.isclose(left, right):
-        return (
-            "it treats both sides alike, as the symmetric Huber loss of regression does. "
-            "Ours is one-sided: what should a safely normal sample cost?"
-        )
-    return None
-
-
 def _huber(name: str, noun: str, middle: str) -> Exercise:
     # Points in units of epsilon. Those close to a joint show a joint in the wrong place.
     pieces = {
-        "for t < −ε": ([-6, -2, -1.0625], f"What is {noun} there, and up to which t?"),
+        "for t < −ε": ([-6, -2, -1.0625], "Our Huber loss is flat on this side, up to t = −ε."),
         "for t > ε": ([1.0625, 2, 6], f"What is {noun} there, and from which t on?"),
         "between the joints": ([-0.9375, -0.5, 0, 0.25, 0.9375], middle),
-        "exactly at the joints t = ±ε": ([-1, 1], "Does each belong to exactly one of your cases?"),
+        "exactly at the joints t = ±ε": (
+            [-1, 1],
+            "The pieces meet there, and each joint must get the value of exactly one.",
+        ),
     }
     settings = {
         "": (0.0, 0.5),
-        "right at epsilon = 0.5, but at epsilon = 3 ": (0.0, 3.0),
-        "right at delta = 0, but at delta = 0.75 ": (0.75, 0.5),
+        "when epsilon goes from 0.5 to 3, ": (0.0, 3.0),
+        "when delta goes from 0 to 0.75, ": (0.75, 0.5),
     }
 
     def probe(prefix: str, where: str) -> Probe:
@@ -48,7 +33,8 @@ def _huber(name: str, noun: str, middle: str) -> Exercise:
         return Probe(
             f"{prefix}{noun} {where}",
             lambda f: f(delta + epsilon * np.array(points, dtype=float), delta, epsilon),
-            "Do the conditions and all three pieces use t = x − Δ, rather than x?"
+            "Δ only shifts the curve: the conditions and all three pieces depend on t = x − Δ "
+            "alone."
             if delta
             else ask,
             {"2 · epsilon": 2 * epsilon, "epsilon": epsilon} if prefix and not delta else {},
@@ -58,7 +44,7 @@ def _huber(name: str, noun: str, middle: str) -> Exercise:
     return Exercise(
         name,
         LIKE_FIRST,
-        [rule(_one_sided), *probes],
+        probes,
         MIRRORED,
         examples=f"""
         >>> {name}(np.array([-2.0, -0.5, -0.25, 0.0, 0.4, 0.5, 1.75]))
@@ -71,14 +57,8 @@ def _huber(name: str, noun: str, middle: str) -> Exercise:
 def _loss_term(parts: Parts, ask: str, in_bend: str) -> list[Probe]:
     return [
         *one_class.loss_probes(parts, "", VIOLATING, (1.0,), ask),
+        *one_class.loss_probes(parts, "for samples in the bend, ", BENT / 2, (1.0,), in_bend),
         *one_class.nu_probes(parts, VIOLATING),
-        *one_class.loss_probes(
-            parts,
-            "right for clear outliers, but for samples in the bend ",
-            BENT / 2,
-            (1.0,),
-            in_bend,
-        ),
         *one_class.huber_probes(parts),
     ]
 
@@ -110,14 +90,16 @@ EXERCISES = [
         "smooth_ocsvm_objective",
         NUMBER,
         [
-            one_class.penalty_probe("the penalty on w", (1.0,), "Is it half of the squared norm?"),
-            one_class.rho_probe(1.0),
+            one_class.penalty_probe(
+                "the penalty on w", (1.0,), "It is half of the squared norm of w alone, added once."
+            ),
+            *one_class.lossless_probes(),
             *_loss_term(
                 OBJECTIVE,
                 "Is it the sum of ℓ(ρ − ⟨w, x⟩), with this call's Δ and ε, divided by nν?",
-                "Is it the Huber loss that you use, not the hinge?",
+                "Where ρ − ⟨w, x⟩ is within ε of Δ, the Huber loss is a parabola, unlike the "
+                "hinge.",
             ),
-            one_class.safe_probe("the value", (), (0.25,), "Only the loss term is divided by nν."),
         ],
         one_class.SLIPS | one_class.HUBER_SLIPS,
         examples=one_class.smooth_examples("smooth_ocsvm_objective"),
@@ -126,14 +108,20 @@ EXERCISES = [
         "smooth_ocsvm_gradient",
         LIKE_FIRST,
         [
+            one_class.rho_entry_probe(0.25),
+            one_class.safe_probe(
+                "the w part",
+                np.s_[1:],
+                (0.25,),
+                "No sample adds anything then. The gradient of ½‖w‖² is left, which stands "
+                "outside the sum and its 1/(nν).",
+            ),
             *_loss_term(
                 GRADIENT,
-                "Each sample adds the slope ℓ' at ρ − ⟨w, x⟩, times that residual's derivative.",
-                "Is it the derivative of the Huber loss that you use, not that of the hinge?",
-            ),
-            one_class.safe_probe("the ρ entry", 0, (0.25,), "What is the derivative of −ρ?"),
-            one_class.safe_probe(
-                "the w part", np.s_[1:], (0.25,), "What is the gradient of ½‖w‖²?"
+                "Each sample adds the slope ℓ' at ρ − ⟨w, x⟩, with this call's Δ and ε, times "
+                "that residual's derivative, divided by nν.",
+                "Where ρ − ⟨w, x⟩ is within ε of Δ, ℓ' rises from 0 to 1, unlike the hinge's "
+                "slope.",
             ),
         ],
         one_class.SLIPS | one_class.HUBER_SLIPS,

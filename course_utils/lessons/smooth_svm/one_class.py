@@ -1,7 +1,8 @@
 """Probes for every form of the one-class SVM: objectives, gradients and the Hessian.
 
 Samples are placed by their residual r = ρ − ⟨w, x⟩. Subtracting a call in which all of them are
-safely normal leaves the loss term alone.
+safely normal leaves the loss term alone, provided that this call is right. So the probes on safely
+normal samples come first.
 """
 
 from collections.abc import Callable, Mapping
@@ -9,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.checks.probes import Function, Probe, Slip, given
+from course_utils.checks.probes import Function, Probe, Slip, finite, given
 
 PARAMS = np.array([0.75, 1.0, -0.5, 2.0])
 N = 5
@@ -46,7 +47,8 @@ def loss_probes(
 
     def run(index: Any) -> Callable[[Function], list[np.ndarray]]:
         return lambda f: [
-            np.asarray(f(PARAMS, X, *settings) - f(PARAMS, safe, *settings))[index] for X in sets
+            np.asarray(finite(f(PARAMS, X, *settings)) - finite(f(PARAMS, safe, *settings)))[index]
+            for X in sets
         ]
 
     named = {"n": N, "n/d, as if columns were samples": N / 3, **(factors or {})}
@@ -56,7 +58,7 @@ def loss_probes(
 def nu_probes(parts: Parts, residuals: np.ndarray, *before_nu: float) -> list[Probe]:
     return loss_probes(
         parts,
-        "right at nu = 1, but at nu = 0.25 ",
+        "when nu goes from 1 to 0.25, ",
         residuals,
         (*before_nu, 0.25),
         "What is the sum divided by?",
@@ -69,29 +71,30 @@ def huber_probes(parts: Parts) -> list[Probe]:
     return [
         *loss_probes(
             parts,
-            "right at the default epsilon, but at epsilon = 1.5 ",
+            "when epsilon goes from 0.5 to 1.5, ",
             1.5 * BENT,
             (1.0, 0.0, 1.5),
-            "Does epsilon reach every place where the loss is used?",
+            "This call's ε sets both the width of the bend and the curvature in it.",
             {"2 · epsilon": 3, "epsilon": 1.5},
         ),
         *loss_probes(
             parts,
-            "right at delta = 0, but at delta = 0.75 ",
+            "when delta goes from 0 to 0.75, ",
             0.75 + 0.5 * BENT,
             (1.0, 0.75, 0.5),
-            "Is delta subtracted from the residual, and just once?",
+            "This call's Δ is subtracted from each residual, just once, and enters in no "
+            "other way.",
         ),
     ]
 
 
-def rho_probe(*settings: float) -> Probe:
+def _rho_probe(*settings: float) -> Probe:
     """Return the probe that raises ρ and moves the samples with it, so that no loss changes."""
 
-    def run(f: Function) -> list[float]:
-        raised = [PARAMS + [step, 0, 0, 0] for step in (0, 1, 3)]
-        first, *others = [f(params, samples(SAFE, params), *settings) for params in raised]
-        return [value - first for value in others]
+    def run(f: Function) -> float:
+        raised = [PARAMS, PARAMS + [3, 0, 0, 0]]
+        low, high = [finite(f(params, samples(SAFE, params), *settings)) for params in raised]
+        return high - low
 
     return Probe(
         "the term in ρ alone",
@@ -106,7 +109,7 @@ def penalty_probe(what: str, settings: tuple[float, ...], ask: str) -> Probe:
 
     def run(f: Function) -> list[float]:
         points = [PARAMS * [1, scale, scale, scale] for scale in (0.5, 1, 3)]
-        first, *others = [f(params, np.zeros((N, 3)), *settings) for params in points]
+        first, *others = [finite(f(params, np.zeros((N, 3)), *settings)) for params in points]
         return [value - first for value in others]
 
     return Probe(what, run, ask, {"n": N})
@@ -120,6 +123,38 @@ def safe_probe(what: str, index: Any, settings: tuple[float, ...], ask: str) -> 
         ask,
         {"n": N},
     )
+
+
+def lossless_probes(*before_nu: float) -> list[Probe]:
+    """Return the probes on an objective where no sample has any loss."""
+    settings = *before_nu, 1.0
+
+    def moved(f: Function) -> float:
+        near, far = [finite(f(PARAMS, samples(c * SAFE), *settings)) for c in (1, 2)]
+        return far - near
+
+    return [
+        Probe(
+            "for safely normal samples, the loss term",
+            moved,
+            "The loss is taken at ρ − ⟨w, x⟩, with ρ = params[0], and is 0 far below zero.",
+        ),
+        _rho_probe(*settings),
+        safe_probe(
+            "the value",
+            (),
+            (*before_nu, 0.25),
+            "No sample has any loss then. The penalty and −ρ are left, and ν scales neither.",
+        ),
+    ]
+
+
+def rho_entry_probe(*settings: float) -> Probe:
+    ask = (
+        "The loss then has slope 0 at each ρ − ⟨w, x⟩. The derivative of −ρ is left, which stands "
+        "outside the sum and its 1/(nν)."
+    )
+    return safe_probe("the ρ entry", 0, settings, ask)
 
 
 def _rho_last(right: Function, call: dict[str, Any]) -> Any:

@@ -8,6 +8,7 @@ from course_utils.checks.probes import (
     Exercise,
     Function,
     Probe,
+    finite,
     formula,
     given,
     rule,
@@ -62,16 +63,17 @@ def _spread(rho: float, X: list[list[float]], nu: float) -> Function:
 def _opposite_gradients(f: Function) -> str | None:
     if abs(f(np.array([_SHORT, 0.0]), np.array([[2.0], [-2.0]]), 1.0, 0.5)) < 1e-8:
         return (
-            "for two gradients that point in opposite directions, the variance is zero. Is the "
-            "mean gradient subtracted from each, before the norm is taken?"
+            "for two samples whose gradients differ in direction only, the variance is zero. "
+            "Each gᵢ comes from row i alone, with the slope ℓ'(ρ − ⟨w, xᵢ⟩). ḡ is subtracted "
+            "from it, then comes the squared norm, and the mean is last."
         )
     return None
 
 
 def _rows_that_count(f: Function) -> str | None:
     for length, wanted in [(4, [2, 3]), (5, [2, 3, 4]), (3, [1, 2])]:
-        # On the identity matrix, an average gives the weight of each row.
-        if (used := np.flatnonzero(f(np.eye(length))).tolist()) != wanted:
+        # On rows of the identity matrix, an average gives the weight of each row.
+        if (used := np.flatnonzero(finite(f(np.eye(length, 7)))).tolist()) != wanted:
             return f"on a path of {length} rows it takes in the rows {used}, where {wanted} belong."
     return None
 
@@ -92,7 +94,7 @@ EXERCISES = [
             Probe(
                 "for one sample with no loss, at nu = 1, the result",
                 lambda f: f(_at(_SAFE), _ROW, 1.0, 0.5),
-                "What is the gradient of the two terms outside the sum, with ρ first?",
+                "Only the gradient of the two terms outside the sum is left then, with ρ first.",
             ),
             Probe(
                 "for one sample far below the threshold, the ρ entry of the loss term",
@@ -106,25 +108,25 @@ EXERCISES = [
                 "What is the gradient of ℓ's argument by w?",
             ),
             Probe(
-                "right for one sample, but for a batch of three the loss term",
+                "when the batch grows from one sample to three, the loss term",
                 _loss_term(_SHORT, _ROWS, 1.0),
-                "All rows count alike, and a larger batch must not give a larger estimate.",
+                "It is the mean of what each row would give alone.",
                 {"b": 3},
             ),
             Probe(
-                "right for one sample, but for a batch of three the part from outside the sum",
+                "when the batch grows from one sample to three, the part from outside the sum",
                 lambda f: f(_at(_SAFE), _ROWS, 1.0, 0.5),
                 "Those terms are known exactly, whatever the batch.",
                 {"b": 3},
             ),
             Probe(
-                "right at nu = 1, but at nu = 0.25 the loss term",
+                "when nu goes from 1 to 0.25, the loss term",
                 _loss_term(_SHORT, _ROWS, 0.25),
                 "What is the sum in F divided by?",
-                {"nu": 0.25},
+                {"nu": 0.25, "nu²": 0.0625},
             ),
             Probe(
-                "right outside the bend of ℓ, but for a sample in it or on a joint the loss term",
+                "for a sample in the bend of ℓ or on a joint, the loss term",
                 lambda f: [_loss_term(t, _ROW, 1.0, 2.0)(f) for t in (-2.0, -1.5, 0.5, 2.0)],
                 "Differentiate the parabola, with its range and with epsilon as given.",
                 {"epsilon": 2.0, "2 · epsilon": 4.0},
@@ -149,33 +151,38 @@ EXERCISES = [
                 {"the step size": 0.25},
             ),
             Probe(
-                "the first step is right, but with a constant step size what follows",
+                "without momentum, what follows the first step",
                 _moves([0.25, 0.25, 0.25], 0.0),
-                "Does each step take the next batch in the order given, at the latest point?",
+                "At beta = 0, each step uses just what grad returns for the next batch in the "
+                "order given, at the latest point.",
             ),
             Probe(
-                "right for a constant step size, but with changing ones the path",
+                "with step sizes that change, the path",
                 _moves([0.5, 0.25, 0.125], 0.0),
                 "Step k uses alphas[k].",
             ),
             Probe(
-                "right without momentum, but at beta = 0.75 the first step",
+                "when beta goes from 0 to 0.75, the first step",
                 _moves([0.25], 0.75),
                 "The velocity starts at zero, and takes in the whole gradient.",
                 {"1 − beta": 0.25},
             ),
             Probe(
-                "with momentum the first step is right, but what follows",
+                "with momentum, what follows the first step",
                 _moves([0.25, 0.25, 0.25], 0.75),
-                "Is the velocity carried on, and is the gradient taken at x itself?",
+                "The new velocity is beta times the last one, plus the gradient at x itself.",
             ),
             Probe(
-                "momentum is right for a constant step size, but with changing ones the path",
+                "with both momentum and step sizes that change, the path",
                 _moves([0.5, 0.25, 0.125], 0.75),
                 "The current step size scales the whole velocity, which holds gradients only.",
             ),
         ],
-        {"beta has no effect on the path. Is the velocity carried on?": given(beta=0.0)},
+        {
+            "beta has no effect on the path. Is v carried on, and the step taken with it?": given(
+                beta=0.0
+            )
+        },
         """
         >>> grad = lambda x, batch: x - batch.mean(axis=0)
         >>> batches = [np.array([[2.0, 3.0], [-1.5, 0.5]]), np.array([[0.5, -4.0]])] * 2
@@ -190,7 +197,7 @@ EXERCISES = [
             Probe(
                 "for equal samples, the variance",
                 _spread(_SHORT, [[2.0], [2.0], [2.0]], 1.0),
-                "Is the mean gradient subtracted from each, entry by entry?",
+                "Every gᵢ then equals their mean ḡ, entry by entry.",
             ),
             rule(_opposite_gradients),
             Probe(
@@ -200,20 +207,21 @@ EXERCISES = [
                 {"n": 5, "n²": 25, "n/(n − 1)": 1.25},
             ),
             Probe(
-                "right for one feature, but for two the variance",
+                "with two features, the variance",
                 _spread(_SHORT, _ROWS.tolist(), 1.0),
                 "A squared norm adds up the squares of all the entries.",
             ),
             Probe(
-                "right at nu = 1, but at nu = 0.25 the variance",
+                "when nu goes from 1 to 0.25, the variance",
                 _spread(_SHORT, _ROWS.tolist(), 0.25),
                 "How does nu enter each gradient, and so its square?",
                 {"nu": 0.25, "nu²": 0.0625},
             ),
             Probe(
-                "right when all samples have the same slope ℓ', but when not, the variance",
+                "where the samples differ in their slopes ℓ', the variance",
                 _spread(0.0, [[2.0], [-1.0], [3.0]], 1.0),
-                "Then the derivative by ρ varies too. Does it count?",
+                "Each gᵢ has its own slope ℓ'(ρ − ⟨w, xᵢ⟩), in its ρ entry as well as in its w "
+                "part.",
             ),
         ],
         _EPSILON,
@@ -229,9 +237,9 @@ EXERCISES = [
         [
             rule(_rows_that_count),
             Probe(
-                "the right rows count, but their weight",
+                "the weight of the rows that count",
                 lambda f: [*f(np.eye(4)), *f(np.eye(5))],
-                "Divide by the number of rows that you add up.",
+                "In a mean they all weigh the same, and the weights add up to 1.",
             ),
         ],
         examples="""

@@ -69,7 +69,7 @@ def armijo_step__wrong_unsquared_norm(fun, x, g, alpha, gamma):
 def armijo_step__wrong_flipped_sign(fun, x, g, alpha, gamma):
     """Adds the required drop instead of subtracting it.
 
-    Told: −gamma is used where gamma belongs
+    Told: for a large gamma, where the size of the required drop matters, the step is too high
     """
     while fun(x - alpha * g) > fun(x) + gamma * alpha * (g @ g):
         alpha = alpha / 2
@@ -89,7 +89,7 @@ def armijo_step__wrong_ignores_gamma(fun, x, g, alpha, gamma):
 def armijo_step__wrong_fixed_target(fun, x, g, alpha, gamma):
     """Computes the right-hand side once, for the first alpha.
 
-    Told: right for a tiny gamma, but for a large one the step is too low.
+    Told: for a large gamma, where the size of the required drop matters, the step is too low
     """
     target = fun(x) - gamma * alpha * (g @ g)
     for _ in range(200):
@@ -136,7 +136,7 @@ def armijo_step__wrong_if_for_while(fun, x, g, alpha, gamma):
 def armijo_step__wrong_stale_threshold(fun, x, g, alpha, gamma):
     """Computes the right-hand side once, with the first alpha.
 
-    Told: right for a tiny gamma, but for a large one the step is too low.
+    Told: for a large gamma, where the size of the required drop matters, the step is too low
     """
     target = fun(x) - gamma * alpha * (g @ g)
     for _ in range(100):
@@ -171,7 +171,7 @@ def armijo_step__wrong_shrinks_by_gamma(fun, x, g, alpha, gamma):
 def armijo_step__wrong_infinity_norm(fun, x, g, alpha, gamma):
     """Uses the squared infinity norm of g.
 
-    Told: the maximum norm is used where another norm belongs
+    Told: for gradients with several entries and ‖g‖ ≠ 1, the step is too high
     """
     fx = fun(x)
     while fun(x - alpha * g) > fx - gamma * alpha * np.abs(g).max() ** 2:
@@ -254,7 +254,7 @@ def armijo_step__wrong_divides_by_counter(fun, x, g, alpha, gamma):
 def armijo_step__wrong_textbook_sign_without_direction(fun, x, g, alpha, gamma):
     """Copies the textbook's f(x) + gamma·a·gᵀd with d = g, so uphill steps can be accepted.
 
-    Told: −gamma is used where gamma belongs
+    Told: for a large gamma, where the size of the required drop matters, the step is too high
     """
     if fun(x - alpha * g) <= fun(x) + gamma * alpha * g.dot(g):
         return alpha
@@ -276,3 +276,13 @@ def armijo_step__wrong_unsquared_norm_and_halves_first(fun, x, g, alpha, gamma):
         alpha /= 2
         if fun(x - alpha * g) <= current - gamma * alpha * size:
             return alpha
+
+
+def armijo_step__wrong_norm_of_x(fun, x, g, alpha, gamma):
+    """Takes the norm of x for that of g.
+
+    Told: where the size of the required drop matters, the step is too high.
+    """
+    while fun(x - alpha * g) > fun(x) - gamma * alpha * (x @ x):
+        alpha = alpha / 2
+    return alpha

@@ -127,7 +127,7 @@ def backtracking_descent__wrong_one_step_long(
 ):
     """Takes max_iter + 1 steps.
 
-    Told: the number of steps, where only max_iter ends the run, is always too large by 1.
+    Told: the number of steps, where only max_iter should end the run, is too large by 1
     """
     path = [x0]
     for _ in range(max_iter + 1):
@@ -277,7 +277,7 @@ def backtracking_descent__wrong_doubles_after_each_step(
 ):
     """Keeps the change from Question 1.B: each search starts at twice the last accepted step.
 
-    Told: the first step is right, but what follows is wrong.
+    Told: where each search should accept alpha at once, what follows the first step is wrong
     """
     x = x0.copy()
     path = [x]
@@ -359,4 +359,19 @@ def backtracking_descent__wrong_restarts_search_and_omits_start(
         a = armijo_step(fun, x, g, alpha, gamma)
         x = x - a * g
         path.append(x)
+    return np.array(path)
+
+
+def backtracking_descent__wrong_endless_search(
+    fun, grad, x0, alpha=1.0, gamma=1e-4, max_iter=1000, tol=1e-6
+):
+    """Halves while the condition holds. It is fun that it keeps calling, not the gradient.
+
+    Told: it keeps calling fun
+    """
+    path = [x := x0]
+    while len(path) <= max_iter and np.abs(g := grad(x)).max() >= tol:
+        while fun(x - alpha * g) <= fun(x) - gamma * alpha * (g @ g):
+            alpha = alpha / 2
+        path.append(x := x - alpha * g)
     return np.array(path)

@@ -55,7 +55,7 @@ def gradient_descent__right_generator_otherwise(grad, x0, alpha, max_iter=1000, 
 def gradient_descent__wrong_aliased_path(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """Steps in place and appends the same array, so all later rows are the last point.
 
-    Told: the rows of the path repeat one point.
+    Told: the rows of the path repeat one point, the last
     """
     x = x0.copy()
     path = [x0]
@@ -86,7 +86,7 @@ def gradient_descent__wrong_changes_x0(grad, x0, alpha, max_iter=1000, tol=1e-6)
 def gradient_descent__wrong_one_step_short(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """Limits the rows to max_iter, not the steps.
 
-    Told: the number of steps, where only max_iter ends the run, is always too small by 1.
+    Told: the number of steps, where only max_iter should end the run, is too small by 1
     """
     path = [x0]
     while len(path) < max_iter and np.abs(grad(path[-1])).max() >= tol:
@@ -97,7 +97,7 @@ def gradient_descent__wrong_one_step_short(grad, x0, alpha, max_iter=1000, tol=1
 def gradient_descent__wrong_tests_after_step(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """Takes the step before it tests the gradient.
 
-    Told: the number of steps until the gradient is below tol is always too large by 1.
+    Told: the number of steps until the gradient is below tol is too large by 1
     """
     path = [x0]
     for _ in range(max_iter):
@@ -122,8 +122,7 @@ def gradient_descent__wrong_euclidean_stop(grad, x0, alpha, max_iter=1000, tol=1
 def gradient_descent__wrong_max_without_abs(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """Stops on the largest entry of the gradient, without its absolute value.
 
-    Told: it stops rightly on a positive gradient, but on a negative one the number of steps is
-    zero, and should not be.
+    Told: for a negative gradient, the number of steps until it stops is zero, and should not be
     """
     path = [x0]
     while len(path) <= max_iter and grad(path[-1]).max() >= tol:
@@ -134,7 +133,7 @@ def gradient_descent__wrong_max_without_abs(grad, x0, alpha, max_iter=1000, tol=
 def gradient_descent__wrong_stops_at_tol(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """Stops when the norm equals tol, too.
 
-    Told: < and <= are mixed up, or > and >=.
+    Told: the number of steps, where ‖g‖∞ becomes exactly tol, is too low
     """
     path = [x0]
     while len(path) <= max_iter and np.abs(grad(path[-1])).max() > tol:
@@ -157,7 +156,7 @@ def gradient_descent__wrong_omits_x0(grad, x0, alpha, max_iter=1000, tol=1e-6):
 def gradient_descent__wrong_abs_of_max(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """Tests abs(max(g)) instead of max(abs(g)).
 
-    Told: the largest entry is picked without taking absolute values first.
+    Told: in several dimensions, the number of steps until it stops is too low
     """
     path = [x0]
     for _ in range(max_iter):
@@ -253,7 +252,7 @@ def gradient_descent__wrong_default_max_iter(grad, x0, alpha, max_iter=100, tol=
 def gradient_descent__wrong_preallocated_slice_drops_last(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """On convergence returns path[:k] instead of path[:k + 1], losing the converged point.
 
-    Told: the number of steps until the gradient is below tol is always too small by 1.
+    Told: the number of steps until the gradient is below tol is too small by 1
     """
     path = np.zeros((max_iter + 1, len(x0)))
     path[0] = x0
@@ -283,7 +282,7 @@ def gradient_descent__wrong_stale_gradient_in_loop_test(grad, x0, alpha, max_ite
 def gradient_descent__wrong_two_norm_and_extra_step(grad, x0, alpha, max_iter=1000, tol=1e-6):
     """Two mistakes: stops on the 2-norm of g; `k <= max_iter` allows max_iter + 1 steps.
 
-    Told: the number of steps, where only max_iter ends the run, is always too large by 1.
+    Told: the number of steps, where only max_iter should end the run, is too large by 1
     """
     x = np.copy(x0)
     path = [x]

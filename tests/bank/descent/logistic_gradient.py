@@ -35,7 +35,7 @@ def logistic_gradient__right_tanh_otherwise(w, X, y, lam):
 def logistic_gradient__wrong_inf_over_inf(w, X, y, lam):
     """Uses exp(−m) / (1 + exp(−m)), which is NaN at large negative margins.
 
-    Told: right for small margins, but for margins in the thousands the result is NaN
+    Told: for margins in the thousands, the result is NaN
     """
     e = np.exp(-y * (X @ w))
     return lam * w - X.T @ (y * e / (1 + e))
@@ -44,7 +44,7 @@ def logistic_gradient__wrong_inf_over_inf(w, X, y, lam):
 def logistic_gradient__wrong_flipped_sign(w, X, y, lam):
     """Adds the sum instead of subtracting it.
 
-    Told: the penalty is right, but the gradient of the loss term has the wrong sign.
+    Told: the gradient of the loss term, which is all that is left at lam = 0, has the wrong sign
     """
     return lam * w + X.T @ (y * np.exp(-np.logaddexp(0, y * (X @ w))))
 
@@ -62,8 +62,8 @@ def logistic_gradient__wrong_expit_of_margin(w, X, y, lam):
 def logistic_gradient__wrong_mean(w, X, y, lam):
     """Averages over the samples instead of summing.
 
-    Told: the penalty is right, but the gradient of the loss term is 7 times too small, a factor of
-    n.
+    Told: the gradient of the loss term, which is all that is left at lam = 0, is 7 times too
+    small, a factor of n
     """
     return lam * w - X.T @ (y * np.exp(-np.logaddexp(0, y * (X @ w)))) / len(y)
 
@@ -99,7 +99,7 @@ def logistic_gradient__wrong_changes_w(w, X, y, lam):
 def logistic_gradient__wrong_zero_one_formula(w, X, y, lam):
     """Uses the textbook formula for labels 0 and 1 on labels ±1.
 
-    Told: the penalty is right, but the gradient of the loss term is wrong.
+    Told: the gradient of the loss term, which is all that is left at lam = 0, is wrong
     """
     from scipy.special import expit
 
@@ -119,7 +119,7 @@ def logistic_gradient__wrong_label_missing_in_exponent(w, X, y, lam):
 def logistic_gradient__wrong_exp_ratio(w, X, y, lam):
     """Computes exp(−m) / (1 + exp(−m)), which is nan for very negative margins.
 
-    Told: right for small margins, but for margins in the thousands the result is NaN
+    Told: for margins in the thousands, the result is NaN
     """
     e = np.exp(-y * (X @ w))
     return lam * w - X.T @ (y * e / (1 + e))
@@ -138,7 +138,7 @@ def logistic_gradient__wrong_sum_without_axis(w, X, y, lam):
 def logistic_gradient__wrong_exp_ratio_gives_nan(w, X, y, lam):
     """Uses e^-m / (1 + e^-m), which is inf / inf = nan for margins below about -710.
 
-    Told: right for small margins, but for margins in the thousands the result is NaN
+    Told: for margins in the thousands, the result is NaN
     """
     e = np.exp(-y * (X @ w))
     return lam * w - X.T @ (y * e / (1 + e))
@@ -147,7 +147,7 @@ def logistic_gradient__wrong_exp_ratio_gives_nan(w, X, y, lam):
 def logistic_gradient__wrong_zero_one_label_formula(w, X, y, lam):
     """Uses Xᵀ(sigmoid(Xw) - y), the formula for 0/1 labels, with labels of ±1.
 
-    Told: the penalty is right, but the gradient of the loss term is wrong.
+    Told: the gradient of the loss term, which is all that is left at lam = 0, is wrong
     """
     prob = np.exp(-np.logaddexp(0, -(X @ w)))
     error = prob - y
@@ -157,7 +157,7 @@ def logistic_gradient__wrong_zero_one_label_formula(w, X, y, lam):
 def logistic_gradient__wrong_stable_branches_skip_zero_margin(w, X, y, lam):
     """The stable sigmoid has masks for m > 0 and m < 0 only, so m = 0 gets 0 instead of 1/2.
 
-    Told: right elsewhere, but at w = 0 the result is zero, and should not be.
+    Told: at w = 0, where every margin is exactly zero, the result is zero, and should not be
     """
     m = y * (X @ w)
     s = np.zeros(len(m))

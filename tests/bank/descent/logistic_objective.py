@@ -53,7 +53,7 @@ def logistic_objective__right_fsum_loop(w, X, y, lam):
 def logistic_objective__wrong_overflow(w, X, y, lam):
     """Types the formula as it stands, so exp overflows.
 
-    Told: right for small margins, but for margins in the thousands the result is infinite
+    Told: for margins in the thousands, the result is infinite
     """
     return lam / 2 * (w @ w) + np.log(1 + np.exp(-y * (X @ w))).sum()
 
@@ -61,7 +61,7 @@ def logistic_objective__wrong_overflow(w, X, y, lam):
 def logistic_objective__wrong_clipped_margins(w, X, y, lam):
     """Avoids the overflow by clipping the margins, which caps the loss.
 
-    Told: right for small margins, but for margins in the thousands the result is too low.
+    Told: for margins in the thousands, the result is too low
     """
     margins = np.clip(y * (X @ w), -700, 700)
     return lam / 2 * (w @ w) + np.log1p(np.exp(-margins)).sum()
@@ -79,7 +79,7 @@ def logistic_objective__wrong_flipped_sign(w, X, y, lam):
 def logistic_objective__wrong_mean(w, X, y, lam):
     """Averages the losses instead of summing them.
 
-    Told: the penalty is right, but the loss term is 7 times too small, a factor of n.
+    Told: the loss term, which is all that is left at lam = 0, is 7 times too small, a factor of n
     """
     return lam / 2 * (w @ w) + np.logaddexp(0, -y * (X @ w)).mean()
 
@@ -156,7 +156,7 @@ def logistic_objective__wrong_max_of_margin(w, X, y, lam):
 def logistic_objective__wrong_clips_margins(w, X, y, lam):
     """Clips the margins to ±500 against overflow, so no sample's loss can exceed 500.
 
-    Told: right for small margins, but for margins in the thousands the result is too low.
+    Told: for margins in the thousands, the result is too low
     """
     margins = np.clip(y * X.dot(w), -500, 500)
     losses = np.log1p(np.exp(-margins))
@@ -189,8 +189,7 @@ def logistic_objective__wrong_vectorize_truncates_to_int(w, X, y, lam):
     """The vectorized helper returns the int 0 for a margin above 30. If the first sample has such a
     margin, np.vectorize truncates every loss to an integer.
 
-    Told: right where the margins are alike, but where the first is far larger the result is too
-    low.
+    Told: where one margin is far larger than the others, the result is too low
     """
 
     def loss(m):
@@ -211,3 +210,11 @@ def logistic_objective__wrong_unsquared_norm_and_mean_loss(w, X, y, lam):
     reg = 0.5 * lam * np.linalg.norm(w)
     data_term = np.mean(np.logaddexp(0, -y * (X @ w)))
     return float(reg + data_term)
+
+
+def logistic_objective__wrong_minus_in_the_log(w, X, y, lam):
+    """Has 1 − exp for 1 + exp. The NaN is no fault of the penalty.
+
+    Told: on ordinary input, the result is NaN
+    """
+    return lam / 2 * (w @ w) + np.log(1 - np.exp(-y * (X @ w))).sum()

@@ -26,7 +26,7 @@ def adam__right_whole_history(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0
 def adam__wrong_uncorrected(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999):
     """Has no bias correction.
 
-    Told: What do the weights in m add up to
+    Told: for a constant gradient and beta1 = 0.75, the step is wrong
     """
     path, m, v = [x0], 0, 0
     for _ in range(1, max_iter + 1):
@@ -40,7 +40,7 @@ def adam__wrong_uncorrected(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.9
 def adam__wrong_v_uncorrected(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999):
     """Corrects only m.
 
-    Told: What do the weights in v add up to
+    Told: for a constant gradient and beta2 = 0.75, the step is wrong
     """
     path, m, v = [x0], 0, 0
     for k in range(1, max_iter + 1):
@@ -54,7 +54,7 @@ def adam__wrong_v_uncorrected(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0
 def adam__wrong_first_correction(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999):
     """Uses the first step's correction throughout.
 
-    Told: add up to in step t
+    Told: for a constant gradient and beta1 = 0.75, the step is wrong
     """
     path, m, v = [x0], 0, 0
     for _ in range(1, max_iter + 1):
@@ -68,7 +68,7 @@ def adam__wrong_first_correction(grad, x0, alpha, max_iter=1000, beta1=0.9, beta
 def adam__wrong_feeds_back(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999):
     """Carries the corrected values on.
 
-    Told: Does m go on uncorrected
+    Told: for a constant gradient and beta1 = 0.75, the step is wrong
     """
     path, m, v = [x0], 0, 0
     for k in range(1, max_iter + 1):
@@ -124,7 +124,7 @@ def adam__wrong_guard_inside(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.
 def adam__wrong_no_guard(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999):
     """Leaves out the 1e-8.
 
-    Told: tiny or zero one the step is NaN
+    Told: for a tiny or zero gradient, the step is NaN
     """
     path, m, v = [x0], 0, 0
     for k in range(1, max_iter + 1):
@@ -138,7 +138,7 @@ def adam__wrong_no_guard(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999)
 def adam__wrong_one_scale(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999):
     """Uses the squared norm of g for every entry.
 
-    Told: Each entry of the gradient
+    Told: with beta1 = beta2 = 0, where nothing is averaged, the step is wrong
     """
     path, m, v = [x0], 0, 0
     for k in range(1, max_iter + 1):
@@ -152,7 +152,7 @@ def adam__wrong_one_scale(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999
 def adam__wrong_swapped(grad, x0, alpha, max_iter=1000, beta1=0.9, beta2=0.999):
     """Swaps the two betas.
 
-    Told: Does beta1 fade the average of g
+    Told: for a gradient that changes, the path is wrong
     """
     beta1, beta2 = beta2, beta1
     path, m, v = [x0], 0, 0
@@ -169,7 +169,7 @@ def adam__wrong_epsilon_inside_and_beta1_twice(
 ):
     """Two mistakes: 1e-8 is under the root, and v is corrected with beta1.
 
-    Told: Is beta1 for m alone?
+    Told: for a constant gradient and beta1 = 0.75, the step is wrong
     """
     m, v, path = 0, 0, [x0]
     for t in range(1, max_iter + 1):

@@ -67,7 +67,7 @@ def backprop__wrong_no_slope(W1, W2, X, activation="tanh"):
 def backprop__wrong_tanh_of_h(W1, W2, X, activation="tanh"):
     """Takes the slope at H.
 
-    Told: H is tanh(Z) already
+    Told: with tanh, the gradient by W1 is wrong
     """
     Z = X @ W1
     H, slope = (np.tanh(Z), 1 - np.tanh(np.tanh(Z)) ** 2) if activation == "tanh" else (Z, 1)
@@ -100,7 +100,7 @@ def backprop__wrong_linear_slope(W1, W2, X, activation="tanh"):
 def backprop__wrong_z_for_h(W1, W2, X, activation="tanh"):
     """Uses Z in the gradient by W2.
 
-    Told: Z or H?
+    Told: with tanh, the gradient by W2 is wrong
     """
     Z = X @ W1
     H, slope = (np.tanh(Z), 1 - np.tanh(Z) ** 2) if activation == "tanh" else (Z, 1)
@@ -111,7 +111,7 @@ def backprop__wrong_z_for_h(W1, W2, X, activation="tanh"):
 def backprop__wrong_tied(W1, W2, X, activation="tanh"):
     """Goes back through W1.
 
-    Told: leads through W2
+    Told: for the linear network, the gradient by W1 is wrong
     """
     Z = X @ W1
     H, slope = (np.tanh(Z), 1 - np.tanh(Z) ** 2) if activation == "tanh" else (Z, 1)

@@ -29,7 +29,7 @@ def best_iterate__right_last_tie(fun, path):
 def best_iterate__wrong_last_row(fun, path):
     """Assumes that the last point is the best.
 
-    Told: it returns the last row, although an earlier one is lower.
+    Told: on every path tried, it returns the last row, even where an earlier one is lower.
     """
     return path[-1]
 
@@ -53,7 +53,7 @@ def best_iterate__wrong_highest(fun, path):
 def best_iterate__wrong_skips_first_row(fun, path):
     """Never considers the starting point.
 
-    Told: it returns a wrong row when the first is the best.
+    Told: it returns a wrong row where the first row is the best
     """
     return min(path[1:], key=fun)
 
@@ -61,7 +61,7 @@ def best_iterate__wrong_skips_first_row(fun, path):
 def best_iterate__wrong_skips_last_row(fun, path):
     """Loops over the steps, and so misses the last row.
 
-    Told: it returns a wrong row when the last is the best.
+    Told: it returns a wrong row where the last row is the best
     """
     return path[np.argmin([fun(path[k]) for k in range(len(path) - 1)])]
 
@@ -69,7 +69,7 @@ def best_iterate__wrong_skips_last_row(fun, path):
 def best_iterate__wrong_nearest_zero(fun, path):
     """Takes the value nearest to zero for the lowest.
 
-    Told: it returns a wrong row when values are negative.
+    Told: it returns a wrong row where values are negative
     """
     return min(path, key=lambda row: abs(fun(row)))
 
@@ -89,7 +89,7 @@ def best_iterate__wrong_changes_path(fun, path):
 def best_iterate__wrong_best_value_not_updated(fun, path):
     """Never updates the best value, so takes the last row below the first.
 
-    Told: it returns the last row, although an earlier one is lower.
+    Told: on every path tried, it returns the last row that is lower than the first.
     """
     best, lowest = path[0], fun(path[0])
     for row in path:
@@ -101,7 +101,7 @@ def best_iterate__wrong_best_value_not_updated(fun, path):
 def best_iterate__wrong_starts_from_zero(fun, path):
     """Starts the lowest value at 0, so it misses minima that are positive.
 
-    Told: it returns the first row, although a later one is lower.
+    Told: on every path tried, it returns the first row unless some value is negative.
     """
     best, lowest = path[0], 0
     for row in path:
@@ -113,7 +113,7 @@ def best_iterate__wrong_starts_from_zero(fun, path):
 def best_iterate__wrong_first_rise(fun, path):
     """Returns the row before the first step that goes uphill.
 
-    Told: it returns a row that is not the lowest.
+    Told: on every path tried, it returns the row before the first rise.
     """
     for k in range(len(path) - 1):
         if fun(path[k + 1]) > fun(path[k]):
@@ -133,7 +133,7 @@ def best_iterate__wrong_mask_keeps_axis(fun, path):
 def best_iterate__wrong_best_not_updated(fun, path):
     """Never updates the best value, so returns the last row that beats the first.
 
-    Told: it returns the last row, although an earlier one is lower.
+    Told: on every path tried, it returns the last row that is lower than the first.
     """
     best, value = path[0], fun(path[0])
     for x in path:
@@ -145,7 +145,7 @@ def best_iterate__wrong_best_not_updated(fun, path):
 def best_iterate__wrong_first_local_minimum(fun, path):
     """Stops at the first uphill step.
 
-    Told: it returns a row that is not the lowest.
+    Told: on every path tried, it returns the row before the first rise.
     """
     for k in range(len(path) - 1):
         if fun(path[k + 1]) > fun(path[k]):
@@ -164,7 +164,7 @@ def best_iterate__wrong_tuple_ties(fun, path):
 def best_iterate__wrong_best_value_never_updated(fun, path):
     """Never updates the best value, so returns the last row that beats the first one.
 
-    Told: it returns the last row, although an earlier one is lower.
+    Told: on every path tried, it returns the last row that is lower than the first.
     """
     best, best_value = path[0], fun(path[0])
     for row in path[1:]:
@@ -176,7 +176,7 @@ def best_iterate__wrong_best_value_never_updated(fun, path):
 def best_iterate__wrong_argmin_of_generator(fun, path):
     """np.argmin is given a generator, sees one object and gives 0: always the first row.
 
-    Told: it returns the first row, although a later one is lower.
+    Told: on every path tried, it returns the first row, even where a later one is lower.
     """
     index = np.argmin(fun(x) for x in path)
     return path[index]
@@ -185,7 +185,7 @@ def best_iterate__wrong_argmin_of_generator(fun, path):
 def best_iterate__wrong_boolean_mask_keeps_axis(fun, path):
     """Selects with a boolean mask, which returns shape (ties, dim) instead of (dim,).
 
-    Told: the result has shape (1, 2), where an array of shape (2,) belongs.
+    Told: the result has shape (2, 2), where an array of shape (2,) belongs
     """
     values = np.apply_along_axis(fun, 1, path)
     return path[values == values.min()]
@@ -204,7 +204,7 @@ def best_iterate__wrong_starts_at_zero_and_skips_last(fun, path):
     """Two mistakes: the lowest value starts at 0 instead of infinity, so positive values never win;
     the loop leaves out the last row.
 
-    Told: it returns the first row, although a later one is lower.
+    Told: on every path tried, it returns the first row unless some value is negative.
     """
     lowest = 0
     where = 0

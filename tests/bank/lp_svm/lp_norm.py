@@ -65,7 +65,7 @@ def lp_norm__wrong_nan_at_zero(w, p):
 def lp_norm__wrong_powers_without_abs(w, p):
     """Raises the entries to the power p with their signs.
 
-    Told: right for positive entries, but with negative ones the norm is NaN
+    Told: with negative entries in w, the norm is NaN
     """
     scale = np.abs(w).max() or 1.0
     return scale * np.sum((w / scale) ** p) ** (1 / p)
@@ -74,7 +74,7 @@ def lp_norm__wrong_powers_without_abs(w, p):
 def lp_norm__wrong_scale_without_abs(w, p):
     """Scales by the largest entry, not by the largest absolute value.
 
-    Told: right for positive entries, but with negative ones the norm is too low.
+    Told: with negative entries in w, the norm is too low
     """
     scale = w.max()
     return scale * np.linalg.norm(w / scale, p) if scale != 0 else 0.0
@@ -129,7 +129,7 @@ def lp_norm__wrong_root_without_brackets(w, p):
 def lp_norm__wrong_signed_scale(w, p):
     """Scales by abs(max(w)) instead of max(abs(w)).
 
-    Told: with a zero entry the norm is too low.
+    Told: with a zero beside a positive or negative entry, the norm is too low
     """
     s = abs(w.max())
     return s * np.sum(np.abs(w / s) ** p) ** (1 / p) if s else 0.0
@@ -167,7 +167,7 @@ def lp_norm__wrong_scales_by_signed_max(w, p):
     """Scales by abs(max(w)) instead of max(abs(w)): returns 0 if the largest entry is 0, and
     overflows if a negative entry is far larger in size.
 
-    Told: with a zero entry the norm is too low.
+    Told: with a zero beside a positive or negative entry, the norm is too low
     """
     s = abs(w.max())
     if s == 0:
@@ -199,7 +199,7 @@ def lp_norm__wrong_large_p_treated_as_infinity(w, p):
 def lp_norm__wrong_no_abs_and_no_zero_guard(w, p):
     """Two mistakes: raises signed entries to the power p; w = 0 gives 0 / 0 = nan.
 
-    Told: right for positive entries, but with negative ones the norm is NaN
+    Told: with negative entries in w, the norm is NaN
     """
     s = np.max(np.abs(w))
     scaled = w / s
@@ -209,7 +209,7 @@ def lp_norm__wrong_no_abs_and_no_zero_guard(w, p):
 def lp_norm__wrong_no_rescale_and_no_zero(w, p):
     """Two mistakes: never multiplies back by s, and divides by zero at w = 0.
 
-    Told: undo any scaling of w?
+    Told: for a w with just one entry, the norm is too low
     """
     a = np.abs(w)
     return ((a / a.max()) ** p).sum() ** (1 / p)

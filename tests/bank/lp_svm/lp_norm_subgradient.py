@@ -84,8 +84,7 @@ def lp_norm_subgradient__wrong_overflow(w, p):
 def lp_norm_subgradient__wrong_lost_sign(w, p):
     """Forgets the signs of the entries.
 
-    Told: right for positive entries, but with negative ones the subgradient has the right sizes,
-    but is never negative.
+    Told: with negative entries in w, the subgradient has the right sizes, but is never negative
     """
     return (np.abs(w) / (lp_norm(w, p) or 1.0)) ** (p - 1)
 

@@ -55,7 +55,7 @@ def lp_ocsvm_objective__wrong_lost_half(params, X, p, nu, power=1):
 def lp_ocsvm_objective__wrong_penalizes_rho(params, X, p, nu, power=1):
     """Includes ρ in the norm.
 
-    Told: the term in ρ alone is wrong.
+    Told: at p = 2 and power = 1 the penalty on w is too low
     """
     rho, w = params[0], params[1:]
     return lp_norm(params, p) ** power / power - rho + np.maximum(rho - X @ w, 0).mean() / nu
@@ -202,9 +202,18 @@ def lp_ocsvm_objective__wrong_numpy_norm_and_flipped_residual(params, X, p, nu, 
     """Two mistakes: np.linalg.norm overflows or underflows at p = 100; the hinge is taken of ⟨w, x⟩
     - rho instead of rho - ⟨w, x⟩.
 
-    Told: the loss term is too low.
+    Told: for safely normal samples, the loss term should be zero, and is not
     """
     rho, w = params[0], params[1:]
     size = np.linalg.norm(w, ord=p)
     violations = (X @ w - rho).clip(min=0)
     return size**power / power - rho + violations.mean() / nu
+
+
+def lp_ocsvm_objective__wrong_absolute_residuals(params, X, p, nu, power=1):
+    """Charges both sides. Beside the safely normal samples, its outliers seem too cheap.
+
+    Told: for safely normal samples, the loss term should be zero
+    """
+    rho, w = params[0], params[1:]
+    return lp_norm(w, p) ** power / power - rho + np.abs(rho - X @ w).mean() / nu

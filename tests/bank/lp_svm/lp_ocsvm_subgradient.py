@@ -156,7 +156,7 @@ def lp_ocsvm_subgradient__wrong_power_not_cancelled(params, X, p, nu, power=1):
 def lp_ocsvm_subgradient__wrong_zero_at_origin(params, X, p, nu, power=1):
     """Returns all zeros at w = 0, as if F were the norm alone.
 
-    Told: at w = 0 the loss term is wrong.
+    Told: at w = 0, where every sample is an outlier, the result is wrong
     """
     rho, w = params[0], params[1:]
     if not w.any():
@@ -250,8 +250,7 @@ def lp_ocsvm_subgradient__wrong_extra_power_factor_and_no_nu(params, X, p, nu, p
     """Two mistakes: the penalty's derivative keeps a factor `power` that should cancel; the w part
     of the hinge term is not divided by nu.
 
-    Told: right at nu = 1, but at nu = 0.25 the loss term's w part is 4 times too small, a factor of
-    nu.
+    Told: when nu goes from 1 to 0.25, the loss term's w part is 4 times too small, a factor of nu
     """
     rho, w = params[0], params[1:]
     below = (X @ w < rho) * 1.0

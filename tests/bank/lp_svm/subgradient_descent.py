@@ -101,7 +101,7 @@ def subgradient_descent__wrong_maximum_norm(subgrad, x0, rate, rule="constant", 
 def subgradient_descent__wrong_constant_runs_on(subgrad, x0, rate, rule="constant", max_iter=1000):
     """Stops at g = 0 only under the rules that divide by its norm.
 
-    Told: under the rule "constant" the path goes on after a subgradient of zero.
+    Told: under the rule "constant" the path goes on after the point whose subgradient is zero
     """
     path = [x0]
     for k in range(max_iter):
@@ -117,7 +117,7 @@ def subgradient_descent__wrong_constant_runs_on(subgrad, x0, rate, rule="constan
 def subgradient_descent__wrong_stops_near_zero(subgrad, x0, rate, rule="constant", max_iter=1000):
     """Stops when g is close to zero, not exactly zero.
 
-    Told: it stops at a subgradient that is small or negative, but not zero.
+    Told: it stops at a subgradient that is tiny and nowhere positive, but not zero.
     """
     path = [x0]
     while (k := len(path) - 1) < max_iter and not np.allclose(g := subgrad(path[-1]), 0):
@@ -143,7 +143,7 @@ def subgradient_descent__wrong_any_zero_entry(subgrad, x0, rate, rule="constant"
 def subgradient_descent__wrong_aliased_path(subgrad, x0, rate, rule="constant", max_iter=1000):
     """Steps in place and appends the same array, so all later rows are the last point.
 
-    Told: the rows of the path repeat one point.
+    Told: the rows of the path repeat one point, the last
     """
     x, path = x0.copy(), [x0]
     while (k := len(path) - 1) < max_iter and (g := subgrad(x)).any():
@@ -171,7 +171,7 @@ def subgradient_descent__wrong_changes_x0(subgrad, x0, rate, rule="constant", ma
 def subgradient_descent__wrong_compounding_rate(subgrad, x0, rate, rule="constant", max_iter=1000):
     """Overwrites rate in each diminishing step, so the divisions pile up.
 
-    Told: under the rule "diminishing" the first step is right, but what follows is wrong.
+    Told: under the rule "diminishing", what follows the first step is wrong
     """
     path = [x0]
     for k in range(max_iter):
@@ -219,7 +219,7 @@ def subgradient_descent__wrong_norm_under_root(subgrad, x0, rate, rule="constant
 def subgradient_descent__wrong_allclose_to_zero(subgrad, x0, rate, rule="constant", max_iter=1000):
     """Stops when g is close to zero, instead of exactly zero.
 
-    Told: it stops at a subgradient that is small or negative, but not zero.
+    Told: it stops at a subgradient that is tiny and nowhere positive, but not zero.
     """
     path = [x0]
     for k in range(max_iter):
@@ -294,7 +294,7 @@ def subgradient_descent__wrong_overwrites_rate(subgrad, x0, rate, rule="constant
 def subgradient_descent__wrong_allclose_stop(subgrad, x0, rate, rule="constant", max_iter=1000):
     """Stops when np.allclose(g, 0), so a tiny subgradient that is not zero ends the run.
 
-    Told: it stops at a subgradient that is small or negative, but not zero.
+    Told: it stops at a subgradient that is tiny and nowhere positive, but not zero.
     """
     path = [x0]
     for k in range(max_iter):
@@ -378,3 +378,20 @@ def subgradient_descent__wrong_sum_as_zero_test_and_norm_under_root(
         x = x - alpha * g
         path.append(x)
     return np.asarray(path)
+
+
+def subgradient_descent__wrong_largest_entry_is_zero(
+    subgrad, x0, rate, rule="constant", max_iter=1000
+):
+    """Stops when the largest entry of g is zero, whatever the negative ones are.
+
+    Told: it stops at a subgradient that is tiny and nowhere positive
+    """
+    path = [x := x0]
+    for k in range(max_iter):
+        if (g := subgrad(x)).max() == 0:
+            break
+        norm = np.linalg.norm(g)
+        divisor = {"constant": 1.0, "length": norm, "diminishing": np.sqrt(k + 1) * norm}[rule]
+        path.append(x := x - rate / divisor * g)
+    return np.array(path)

@@ -32,7 +32,7 @@ def fista__right_one_step_solver(grad, prox, x0, alpha, max_iter=1000, restart=F
 def fista__wrong_path_of_y(grad, prox, x0, alpha, max_iter=1000, restart=False):
     """Stores y.
 
-    Told: Does the path hold x, and not y?
+    Told: the point after two steps is wrong
     """
     path, new, y, t = [x0], x0, x0, 1
     for _ in range(max_iter):
@@ -49,7 +49,7 @@ def fista__wrong_path_of_y(grad, prox, x0, alpha, max_iter=1000, restart=False):
 def fista__wrong_gradient_at_x(grad, prox, x0, alpha, max_iter=1000, restart=False):
     """Takes the gradient at x, as the heavy ball does.
 
-    Told: its gradient start from y?
+    Told: the point after three steps, the first that momentum moves, is wrong
     """
     path, y, t = [x0], x0, 1
     for _ in range(max_iter):
@@ -66,7 +66,7 @@ def fista__wrong_gradient_at_x(grad, prox, x0, alpha, max_iter=1000, restart=Fal
 def fista__wrong_new_t_above(grad, prox, x0, alpha, max_iter=1000, restart=False):
     """Uses t⁺ in the numerator.
 
-    Told: the old t above the fraction bar
+    Told: the point after two steps is wrong
     """
     path, y, t = [x0], x0, 1
     for _ in range(max_iter):
@@ -83,7 +83,7 @@ def fista__wrong_new_t_above(grad, prox, x0, alpha, max_iter=1000, restart=False
 def fista__wrong_old_t_below(grad, prox, x0, alpha, max_iter=1000, restart=False):
     """Uses the old t in the denominator.
 
-    Told: Check t⁺ and the new y
+    Told: the point after three steps, the first that momentum moves, is wrong
     """
     path, y, t = [x0], x0, 1
     for _ in range(max_iter):
@@ -100,7 +100,7 @@ def fista__wrong_old_t_below(grad, prox, x0, alpha, max_iter=1000, restart=False
 def fista__wrong_t_stays(grad, prox, x0, alpha, max_iter=1000, restart=False):
     """Never updates t.
 
-    Told: no momentum builds up
+    Told: the third step has no momentum: a fresh start would take the same
     """
     path, y, t = [x0], x0, 1
     for _ in range(max_iter):
@@ -116,7 +116,7 @@ def fista__wrong_t_stays(grad, prox, x0, alpha, max_iter=1000, restart=False):
 def fista__wrong_unsquared(grad, prox, x0, alpha, max_iter=1000, restart=False):
     """Leaves out the square of t.
 
-    Told: Check t⁺ and the new y
+    Told: the point after three steps, the first that momentum moves, is wrong
     """
     path, y, t = [x0], x0, 1
     for _ in range(max_iter):
@@ -165,7 +165,7 @@ def fista__wrong_always_restarts(grad, prox, x0, alpha, max_iter=1000, restart=F
 def fista__wrong_restart_reversed(grad, prox, x0, alpha, max_iter=1000, restart=False):
     """Restarts on moves downhill.
 
-    Told: right without restarts, but with them
+    Told: with restarts, the point after six steps is wrong
     """
     path, y, t = [x0], x0, 1
     for _ in range(max_iter):
@@ -182,7 +182,7 @@ def fista__wrong_restart_reversed(grad, prox, x0, alpha, max_iter=1000, restart=
 def fista__wrong_late_restart(grad, prox, x0, alpha, max_iter=1000, restart=False):
     """Resets t after the new y is made.
 
-    Told: set t to 1 before you compute
+    Told: with restarts, the point after six steps is wrong
     """
     path, y, t = [x0], x0, 1
     for _ in range(max_iter):
@@ -215,7 +215,7 @@ def fista__wrong_restart_on_gradient(grad, prox, x0, alpha, max_iter=1000, resta
 def fista__wrong_restart_discards(grad, prox, x0, alpha, max_iter=1000, restart=False):
     """Throws the step away at a restart.
 
-    Told: and keep x⁺
+    Told: with restarts, the point after six steps is wrong
     """
     path, y, t = [x0], x0, 1
     for _ in range(max_iter):
@@ -232,7 +232,7 @@ def fista__wrong_restart_discards(grad, prox, x0, alpha, max_iter=1000, restart=
 def fista__wrong_step_from_x(grad, prox, x0, alpha, max_iter=1000, restart=False):
     """Steps from x with the gradient at y.
 
-    Told: Do both the step and its gradient start from y?
+    Told: the point after three steps, the first that momentum moves, is wrong
     """
     x = y = x0
     t, path = 1.0, [x0]

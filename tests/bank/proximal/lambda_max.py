@@ -14,7 +14,7 @@ def lambda_max__right_loop(X):
 def lambda_max__wrong_no_abs(X):
     """Takes the largest mean, not the largest in size.
 
-    Told: for a negative one the result has the wrong sign
+    Told: for one sample with one negative feature, the result has the wrong sign
     """
     return X.mean(axis=0).max()
 
@@ -54,7 +54,7 @@ def lambda_max__wrong_one_norm(X):
 def lambda_max__wrong_rows(X):
     """Averages each row.
 
-    Told: for one sample with several the result is too low
+    Told: for one sample with several features, the result is too low
     """
     return np.linalg.norm(X.mean(axis=1), np.inf)
 

@@ -22,7 +22,7 @@ def prox_l1__right_two_hinges(params, t):
 def prox_l1__wrong_shrinks_rho(params, t):
     """Shrinks ρ too.
 
-    Told: the weights are right, but ρ
+    Told: the entry for ρ, which comes first, is wrong
     """
     return np.sign(params) * np.maximum(np.abs(params) - t, 0)
 
@@ -30,7 +30,7 @@ def prox_l1__wrong_shrinks_rho(params, t):
 def prox_l1__wrong_hard_threshold(params, t):
     """Zeroes small weights, and leaves large ones alone.
 
-    Told: a large positive weight moves is zero
+    Told: the distance that a large positive weight in params[1] moves is zero, and should not be
     """
     w = params[1:]
     return np.append(params[0], np.where(np.abs(w) > t, w, 0))
@@ -48,7 +48,7 @@ def prox_l1__wrong_crosses_zero(params, t):
 def prox_l1__wrong_loses_sign(params, t):
     """Forgets the sign.
 
-    Told: negative one the result has the wrong sign
+    Told: for a large negative weight, the result has the wrong sign
     """
     w = params[1:]
     return np.append(params[0], np.maximum(np.abs(w) - t, 0))
@@ -66,7 +66,7 @@ def prox_l1__wrong_half_t(params, t):
 def prox_l1__wrong_one_sided(params, t):
     """Treats only positive weights.
 
-    Told: negative one the result is zero
+    Told: for a large negative weight, the result is zero, and should not be
     """
     w = params[1:]
     return np.append(params[0], np.maximum(w - t, 0))
@@ -75,7 +75,7 @@ def prox_l1__wrong_one_sided(params, t):
 def prox_l1__wrong_whole_vector(params, t):
     """Shrinks the length of w, as the 2-norm would.
 
-    Told: right for one weight, but for several
+    Told: for several weights that are not zero, the result is wrong
     """
     w = params[1:]
     return np.append(params[0], w * max(1 - t / (np.linalg.norm(w) + 1e-300), 0))
@@ -102,7 +102,7 @@ def prox_l1__wrong_in_place(params, t):
 def prox_l1__wrong_numerical(params, t):
     """Calls a solver, which ends near zero.
 
-    Told: near zero, but not exactly
+    Told: small weights end near zero, where the minimizer's are exactly zero
     """
     from scipy.optimize import minimize
 

@@ -49,7 +49,7 @@ def proximal_gradient__wrong_unit_prox(grad, prox, x0, alpha, max_iter=1000):
 def proximal_gradient__wrong_prox_first(grad, prox, x0, alpha, max_iter=1000):
     """Applies prox before the gradient step.
 
-    Told: Does prox come after the gradient step
+    Told: with a penalty, the first new point is wrong
     """
     path = [x0]
     for _ in range(max_iter):
@@ -130,3 +130,14 @@ def proximal_gradient__wrong_last_point(grad, prox, x0, alpha, max_iter=1000):
         x = path[-1]
         path.append(prox(x - alpha * grad(x), alpha))
     return path[-1]
+
+
+def proximal_gradient__wrong_unit_step(grad, prox, x0, alpha, max_iter=1000):
+    """Leaves alpha out of the step. On a unit bowl its rows repeat, though no array is reused.
+
+    Told: the first step is 4 times too large, a factor of alpha.
+    """
+    path = [x0]
+    for _ in range(max_iter):
+        path.append(prox(path[-1] - grad(path[-1]), alpha))
+    return np.array(path)

@@ -113,7 +113,8 @@ def primal_qp__wrong_mirrored_data(X, nu):
 def primal_qp__wrong_bounds_in_first_block(X, nu):
     """Starts the block for ξ ≥ 0 in the columns of w.
 
-    Told: each constraint involves exactly one slack, but some row of G does not.
+    Told: each constraint involves exactly one slack, but some row of G has none or several in the
+    ξ columns
     """
     n, d = X.shape
     P = np.diag(np.r_[np.ones(d), np.zeros(n + 1)])
@@ -162,7 +163,8 @@ def primal_qp__wrong_changes_data(X, nu):
 def primal_qp__wrong_ones_for_identity(X, nu):
     """Uses a block of ones for the slacks in the margin constraints.
 
-    Told: each constraint involves exactly one slack, but some row of G does not.
+    Told: each constraint involves exactly one slack, but some row of G has none or several in the
+    ξ columns
     """
     n, d = X.shape
     P = np.diag(np.r_[np.ones(d), np.zeros(n + 1)])
@@ -187,7 +189,8 @@ def primal_qp__wrong_integer_q(X, nu):
 def primal_qp__wrong_rho_in_every_row(X, nu):
     """Fills the whole last column of G, so ξ >= 0 becomes ξ >= ρ.
 
-    Told: G needs two rows for each sample: one for ξᵢ ≥ 0 alone, and one for its margin.
+    Told: G lacks one of the two rows that each sample needs: one for its margin, and one for ξᵢ ≥
+    0, which has zeros in the columns of w and ρ.
     """
     n, d = X.shape
     P = np.diag(np.r_[np.ones(d), np.zeros(n + 1)])
@@ -202,7 +205,8 @@ def primal_qp__wrong_rho_in_every_row(X, nu):
 def primal_qp__wrong_rho_in_slack_rows(X, nu):
     """The rows for xi >= 0 also get a 1 in the rho column.
 
-    Told: G needs two rows for each sample: one for ξᵢ ≥ 0 alone, and one for its margin.
+    Told: G lacks one of the two rows that each sample needs: one for its margin, and one for ξᵢ ≥
+    0, which has zeros in the columns of w and ρ.
     """
     n, d = X.shape
     P = np.diag(np.r_[np.ones(d), np.zeros(n + 1)])
@@ -230,7 +234,8 @@ def primal_qp__wrong_half_inside_P(X, nu):
 def primal_qp__wrong_slack_slice_fills_block(X, nu):
     """Assigns -1 to the whole slack block of the margin rows instead of to its diagonal.
 
-    Told: each constraint involves exactly one slack, but some row of G does not.
+    Told: each constraint involves exactly one slack, but some row of G has none or several in the
+    ξ columns
     """
     n, d = X.shape
     m = d + n + 1

@@ -213,7 +213,7 @@ def solve_dual__wrong_bounds_swapped(X, nu):
 def solve_dual__wrong_ridge(X, nu):
     """Adds 0.01 I to the Gram matrix to make it definite.
 
-    Told: right on this data, but on data a fiftieth of its size ‖Xᵀα‖² is too high.
+    Told: on data a fiftieth of the size, ‖Xᵀα‖² is too high
     """
     n = len(X)
     G = np.vstack([-np.eye(n), np.eye(n)])
@@ -271,7 +271,7 @@ def solve_dual__wrong_large_ridge_on_gram(X, nu):
     """Adds 0.01·I to XXᵀ to make it positive definite, which changes the optimum, most of all for
     small data.
 
-    Told: right on this data, but on data a fiftieth of its size ‖Xᵀα‖² is too high.
+    Told: on data a fiftieth of the size, ‖Xᵀα‖² is too high
     """
     n = len(X)
     eye = np.eye(n)

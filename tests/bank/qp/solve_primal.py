@@ -89,7 +89,7 @@ def solve_primal__wrong_xi_includes_rho(X, nu):
 def solve_primal__wrong_rho_is_last_slack(X, nu):
     """Reads ρ one position too early.
 
-    Told: w is right, but rho is zero, and should not be.
+    Told: rho is zero, and should not be
     """
     n, d = X.shape
     x = np.ravel(solvers.qp(*map(matrix, primal_qp(X, nu)))["x"])
@@ -109,7 +109,7 @@ def solve_primal__wrong_rho_in_array(X, nu):
 def solve_primal__wrong_solver_slacks(X, nu):
     """Takes CVXOPT's own slacks, h − Gx, of the margin constraints for ξ.
 
-    Told: w and rho are right, but xi is wrong.
+    Told: xi is wrong
     """
     n, d = X.shape
     x = np.ravel(solvers.qp(*map(matrix, primal_qp(X, nu)))["x"])
@@ -139,7 +139,7 @@ def solve_primal__wrong_slack_slice_end(X, nu):
 def solve_primal__wrong_rho_one_early(X, nu):
     """Reads ρ one place too early, which is the last slack.
 
-    Told: w is right, but rho is zero, and should not be.
+    Told: rho is zero, and should not be
     """
     n, d = X.shape
     x = np.ravel(solvers.qp(*map(matrix, primal_qp(X, nu)))["x"])
@@ -159,7 +159,7 @@ def solve_primal__wrong_matrix_from_lists(X, nu):
 def solve_primal__wrong_rho_after_w(X, nu):
     """Reads rho right after w, and the slacks after it.
 
-    Told: w is right, but rho is zero, and should not be.
+    Told: rho is zero, and should not be
     """
     n, d = X.shape
     sol = solvers.qp(*map(matrix, primal_qp(X, nu)))
@@ -193,7 +193,7 @@ def solve_primal__wrong_slack_from_solver_s(X, nu):
     """Takes xi from solution["s"][-n:], CVXOPT's own constraint slacks, having assumed that they
     are the model's. Uses its own G, whose last n rows are the margin constraints.
 
-    Told: w and rho are right, but xi is wrong.
+    Told: xi is wrong
     """
     n, d = X.shape
     P, q, _, h = primal_qp(X, nu)

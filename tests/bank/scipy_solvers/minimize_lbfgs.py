@@ -55,7 +55,7 @@ def minimize_lbfgs__wrong_ignores_gradient(fun, x0, grad=None):
 def minimize_lbfgs__wrong_default_method(fun, x0, grad=None):
     """Names no method, and so gets BFGS.
 
-    Told: the result comes from another method.
+    Told: the result is not one of L-BFGS-B. `method` must name it: the default is BFGS.
     """
     return minimize(fun, x0, jac=grad, options={"gtol": 1e-6})
 
@@ -71,7 +71,7 @@ def minimize_lbfgs__wrong_default_gtol(fun, x0, grad=None):
 def minimize_lbfgs__wrong_tol(fun, x0, grad=None):
     """Passes tol, which sets ftol as well.
 
-    Told: it stops early where f barely falls.
+    Told: it stops early where f barely falls, as with an ftol looser than its default
     """
     return minimize(fun, x0, method="L-BFGS-B", jac=grad, tol=1e-6)
 
@@ -105,7 +105,7 @@ def minimize_lbfgs__wrong_options_in_one_branch(fun, x0, grad=None):
 def minimize_lbfgs__wrong_tol_for_gtol(fun, x0, grad=None):
     """Passes tol, which sets ftol as well as gtol.
 
-    Told: it stops early where f barely falls.
+    Told: it stops early where f barely falls, as with an ftol looser than its default
     """
     return minimize(fun, x0, method="L-BFGS-B", jac=grad, tol=1e-6)
 
@@ -200,8 +200,16 @@ def minimize_lbfgs__wrong_default_method_and_ignores_grad(fun, x0, grad=None):
     """Two mistakes: no method is named, so SciPy runs BFGS; the conditional for jac is the wrong
     way round, so a given gradient is never used.
 
-    Told: the result comes from another method.
+    Told: the result is not one of L-BFGS-B. `method` must name it: the default is BFGS.
     """
     jac = "2-point" if grad is not None else grad
     result = minimize(fun, x0, jac=jac, options={"gtol": 1e-6})
     return result
+
+
+def minimize_lbfgs__wrong_tighter_ftol(fun, x0, grad=None):
+    """Tightens ftol, which is to stay at its default.
+
+    Told: as with an ftol below its default
+    """
+    return minimize(fun, x0, method="L-BFGS-B", jac=grad, options={"gtol": 1e-6, "ftol": 1e-15})

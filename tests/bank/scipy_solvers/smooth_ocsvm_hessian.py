@@ -59,8 +59,8 @@ def smooth_ocsvm_hessian__wrong_mixed_sign(params, X, nu, delta=0.0, epsilon=0.5
 def smooth_ocsvm_hessian__wrong_unit_curvature(params, X, nu, delta=0.0, epsilon=0.5):
     """Takes ℓ'' to be 1 in the bend, which holds only at the default ε.
 
-    Told: right at the default epsilon, but at epsilon = 1.5 the loss term's (ρ, ρ) entry is 3 times
-    too large, a factor of 2 · epsilon.
+    Told: when epsilon goes from 0.5 to 1.5, the loss term's (ρ, ρ) entry is 3 times too large, a
+    factor of 2 · epsilon
     """
     A = np.c_[np.ones(len(X)), -X]
     B = A[np.abs(A @ params - delta) < epsilon]
@@ -132,8 +132,8 @@ def smooth_ocsvm_hessian__wrong_inner_for_outer(params, X, nu, delta=0.0, epsilo
 def smooth_ocsvm_hessian__wrong_curvature_squared(params, X, nu, delta=0.0, epsilon=0.5):
     """Weights both factors by the curvature, which squares it.
 
-    Told: right at the default epsilon, but at epsilon = 1.5 the loss term's (ρ, ρ) entry is 3 times
-    too small, a factor of 2 · epsilon.
+    Told: when epsilon goes from 0.5 to 1.5, the loss term's (ρ, ρ) entry is 3 times too small, a
+    factor of 2 · epsilon
     """
     A = np.c_[np.ones(len(X)), -X]
     B = A * ((np.abs(A @ params - delta) < epsilon) / (2 * epsilon))[:, None]

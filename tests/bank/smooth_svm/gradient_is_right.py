@@ -99,3 +99,10 @@ def gradient_is_right__wrong_returns_the_error(fun, grad, x):
     Told: where True or False belongs
     """
     return check_grad(fun, grad, x)
+
+
+def gradient_is_right__right_one_random_direction(fun, grad, x):
+    """An error is almost never orthogonal to a random direction."""
+    point, step = 1.25 * x, 1e-5 * x * np.random.default_rng(0).normal(size=len(x))
+    found = fun(point + step) - fun(point - step)
+    return bool(abs(found - 2 * grad(point) @ step) < 1e-5 * abs(found))

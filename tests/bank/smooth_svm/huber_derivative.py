@@ -33,7 +33,7 @@ def huber_derivative__right_interp(x, delta=0.0, epsilon=0.5):
 def huber_derivative__wrong_symmetric(x, delta=0.0, epsilon=0.5):
     """Differentiates the symmetric Huber loss of regression.
 
-    Told: it treats both sides alike, as the symmetric Huber loss of regression does.
+    Told: the slope for t < −ε should be zero, and is not
     """
     return np.clip(x - delta, -epsilon, epsilon)
 
@@ -41,8 +41,8 @@ def huber_derivative__wrong_symmetric(x, delta=0.0, epsilon=0.5):
 def huber_derivative__wrong_no_denominator(x, delta=0.0, epsilon=0.5):
     """Never divides by 2ε, which is 1 at the default.
 
-    Told: right at epsilon = 0.5, but at epsilon = 3 the slope between the joints is 6 times too
-    large, a factor of 2 · epsilon.
+    Told: when epsilon goes from 0.5 to 3, the slope between the joints is 6 times too large, a
+    factor of 2 · epsilon
     """
     t = x - delta
     return np.select([t >= epsilon, t > -epsilon], [1.0, t + epsilon])
@@ -60,7 +60,7 @@ def huber_derivative__wrong_lost_two(x, delta=0.0, epsilon=0.5):
 def huber_derivative__wrong_adds_delta(x, delta=0.0, epsilon=0.5):
     """Shifts by Δ in the wrong direction.
 
-    Told: right at delta = 0, but at delta = 0.75 the slope for t < −ε should be zero, and is not.
+    Told: when delta goes from 0 to 0.75, the slope for t < −ε should be zero, and is not
     """
     return np.clip((x + delta + epsilon) / (2 * epsilon), 0, 1)
 
@@ -111,7 +111,7 @@ def huber_derivative__wrong_clips_to_epsilon(x, delta=0.0, epsilon=0.5):
 def huber_derivative__wrong_conditions_on_x(x, delta=0.0, epsilon=0.5):
     """Chooses the piece by x instead of x − delta.
 
-    Told: right at delta = 0, but at delta = 0.75 the slope for t < −ε should be zero, and is not.
+    Told: when delta goes from 0 to 0.75, the slope for t < −ε should be zero, and is not
     """
     slope = (x - delta + epsilon) / (2 * epsilon)
     return np.where(x >= epsilon, 1.0, np.where(x > -epsilon, slope, 0.0))
@@ -136,7 +136,7 @@ def huber_derivative__wrong_vectorize_integers(x, delta=0.0, epsilon=0.5):
 def huber_derivative__wrong_clip_to_epsilon(x, delta=0.0, epsilon=0.5):
     """Clips the slope to ±epsilon, as in the symmetric Huber loss.
 
-    Told: it treats both sides alike, as the symmetric Huber loss of regression does.
+    Told: the slope for t < −ε should be zero, and is not
     """
     return np.clip((x - delta + epsilon) / (2 * epsilon), -epsilon, epsilon)
 
@@ -144,7 +144,7 @@ def huber_derivative__wrong_clip_to_epsilon(x, delta=0.0, epsilon=0.5):
 def huber_derivative__wrong_inner_derivative(x, delta=0.0, epsilon=0.5):
     """Differentiates t = x - delta as 1 - delta on the rising piece.
 
-    Told: right at delta = 0, but at delta = 0.75 the slope for t > ε is too low.
+    Told: when delta goes from 0 to 0.75, the slope for t > ε is too low
     """
     t = x - delta
     return np.where(
@@ -164,8 +164,8 @@ def huber_derivative__wrong_joint_counted_twice(x, delta=0.0, epsilon=0.5):
 def huber_derivative__wrong_clips_before_dividing(x, delta=0.0, epsilon=0.5):
     """Clips t + epsilon to [0, 1] before dividing by 2·epsilon; right only at epsilon = 0.5.
 
-    Told: right at epsilon = 0.5, but at epsilon = 3 the slope for t > ε is 6 times too small, a
-    factor of 2 · epsilon.
+    Told: when epsilon goes from 0.5 to 3, the slope for t > ε is 6 times too small, a factor of 2
+    · epsilon
     """
     return np.clip(x - delta + epsilon, 0, 1) / (2 * epsilon)
 

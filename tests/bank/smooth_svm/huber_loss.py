@@ -44,7 +44,7 @@ def huber_loss__right_hinge_plus_bump(x, delta=0.0, epsilon=0.5):
 def huber_loss__wrong_symmetric(x, delta=0.0, epsilon=0.5):
     """Pastes the symmetric Huber loss of regression.
 
-    Told: it treats both sides alike, as the symmetric Huber loss of regression does.
+    Told: the loss for t < −ε should be zero, and is not
     """
     t = np.abs(x - delta)
     return np.where(t <= epsilon, t**2 / 2, epsilon * (t - epsilon / 2))
@@ -61,7 +61,7 @@ def huber_loss__wrong_ignores_delta(x, delta=0.0, epsilon=0.5):
 def huber_loss__wrong_unshifted_line(x, delta=0.0, epsilon=0.5):
     """Returns x instead of t on the rising piece.
 
-    Told: right at delta = 0, but at delta = 0.75 the loss for t > ε is always too large by 0.75.
+    Told: when delta goes from 0 to 0.75, the loss for t > ε is too large by 0.75
     """
     t = x - delta
     return np.select([t >= epsilon, t > -epsilon], [x, (t + epsilon) ** 2 / (4 * epsilon)])
@@ -70,8 +70,8 @@ def huber_loss__wrong_unshifted_line(x, delta=0.0, epsilon=0.5):
 def huber_loss__wrong_fixed_denominator(x, delta=0.0, epsilon=0.5):
     """Divides the parabola by 2, which is 4ε only at the default.
 
-    Told: right at epsilon = 0.5, but at epsilon = 3 the loss between the joints is 6 times too
-    large, a factor of 2 · epsilon.
+    Told: when epsilon goes from 0.5 to 3, the loss between the joints is 6 times too large, a
+    factor of 2 · epsilon
     """
     t = x - delta
     return np.select([t >= epsilon, t > -epsilon], [t, (t + epsilon) ** 2 / 2])
@@ -146,7 +146,7 @@ def huber_loss__wrong_precedence(x, delta=0.0, epsilon=0.5):
 def huber_loss__wrong_masks_on_x(x, delta=0.0, epsilon=0.5):
     """Chooses the piece by x, but computes with t.
 
-    Told: right at delta = 0, but at delta = 0.75 the loss for t < −ε should be zero, and is not.
+    Told: when delta goes from 0 to 0.75, the loss for t < −ε should be zero, and is not
     """
     t = x - delta
     return np.where(
@@ -203,7 +203,7 @@ def huber_loss__wrong_denominator_precedence(x, delta=0.0, epsilon=0.5):
 def huber_loss__wrong_linear_piece_returns_x(x, delta=0.0, epsilon=0.5):
     """The linear piece returns x instead of t = x - delta.
 
-    Told: right at delta = 0, but at delta = 0.75 the loss for t > ε is always too large by 0.75.
+    Told: when delta goes from 0 to 0.75, the loss for t > ε is too large by 0.75
     """
     t = x - delta
     bend = (t + epsilon) ** 2 / (4 * epsilon)

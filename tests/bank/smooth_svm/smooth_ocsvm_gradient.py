@@ -72,8 +72,7 @@ def smooth_ocsvm_gradient__wrong_rho_last(params, X, nu, delta=0.0, epsilon=0.5)
 def smooth_ocsvm_gradient__wrong_rho_without_nu(params, X, nu, delta=0.0, epsilon=0.5):
     """Loses 1/ν in the derivative by ρ.
 
-    Told: right at nu = 1, but at nu = 0.25 the loss term's ρ entry is 4 times too small, a factor
-    of nu.
+    Told: when nu goes from 1 to 0.25, the loss term's ρ entry is 4 times too small, a factor of nu
     """
     slopes = huber_derivative(params[0] - X @ params[1:], delta, epsilon)
     return np.r_[slopes.mean() - 1, params[1:] - X.T @ slopes / (len(X) * nu)]
@@ -215,7 +214,7 @@ def smooth_ocsvm_gradient__wrong_no_minus_one_and_default_huber(
 ):
     """Two mistakes: the rho entry lacks the -1; delta and epsilon are not handed on.
 
-    Told: right at the default epsilon, but at epsilon = 1.5 the loss term's ρ entry is wrong.
+    Told: with every sample safely normal, the ρ entry is zero, and should not be
     """
     rho, w = params[0], params[1:]
     slopes = huber_derivative(rho - X @ w)

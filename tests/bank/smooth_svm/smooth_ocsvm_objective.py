@@ -52,8 +52,7 @@ def smooth_ocsvm_objective__wrong_ignores_nu(params, X, nu, delta=0.0, epsilon=0
 def smooth_ocsvm_objective__wrong_times_nu(params, X, nu, delta=0.0, epsilon=0.5):
     """Writes 1 / n * nu for 1 / (n * nu).
 
-    Told: right at nu = 1, but at nu = 0.25 the loss term is 16 times too small, a factor of nu
-    squared.
+    Told: when nu goes from 1 to 0.25, the loss term is 16 times too small, a factor of nu squared
     """
     rho, w = params[0], params[1:]
     return w @ w / 2 - rho + 1 / len(X) * nu * huber_loss(rho - X @ w, delta, epsilon).sum()
@@ -153,8 +152,7 @@ def smooth_ocsvm_objective__wrong_swapped_settings(params, X, nu, delta=0.0, eps
 def smooth_ocsvm_objective__wrong_price_precedence(params, X, nu, delta=0.0, epsilon=0.5):
     """Writes 1 / n * nu for 1 / (n * nu).
 
-    Told: right at nu = 1, but at nu = 0.25 the loss term is 16 times too small, a factor of nu
-    squared.
+    Told: when nu goes from 1 to 0.25, the loss term is 16 times too small, a factor of nu squared
     """
     rho, *w = params
     w = np.array(w)

@@ -19,7 +19,7 @@ def gradient_variance__right_moments(params, X, nu, epsilon):
 def gradient_variance__wrong_uncentred(params, X, nu, epsilon):
     """Does not subtract the mean.
 
-    Told: Is the mean gradient subtracted
+    Told: for equal samples, the variance should be zero, and is not
     """
     G = np.array([minibatch_gradient(params, x[None], nu, epsilon) for x in X])
     return np.mean(np.sum(G**2, axis=1))
@@ -73,7 +73,7 @@ def gradient_variance__wrong_unsquared(params, X, nu, epsilon):
 def gradient_variance__wrong_no_rho(params, X, nu, epsilon):
     """Leaves out the derivative by ρ.
 
-    Told: the derivative by ρ varies too
+    Told: where the samples differ in their slopes ℓ', the variance is too small by 0.222
     """
     G = np.array([minibatch_gradient(params, x[None], nu, epsilon) for x in X])[:, 1:]
     return np.mean(np.sum((G - G.mean(axis=0)) ** 2, axis=1))
@@ -91,7 +91,7 @@ def gradient_variance__wrong_over_n(params, X, nu, epsilon):
 def gradient_variance__wrong_variance_of_norms(params, X, nu, epsilon):
     """The variance of the lengths ‖g_i‖.
 
-    Told: before the norm is taken?
+    Told: for two samples whose gradients differ in direction only, the variance is zero
     """
     G = np.array([minibatch_gradient(params, X[i : i + 1], nu, epsilon) for i in range(len(X))])
     return np.var(np.linalg.norm(G, axis=1))

@@ -76,7 +76,7 @@ def minibatch_gradient__wrong_times_nu(params, batch, nu, epsilon):
 def minibatch_gradient__wrong_hinge(params, batch, nu, epsilon):
     """Uses the slope of the hinge.
 
-    Told: epsilon has no effect
+    Told: for a sample in the bend of ℓ or on a joint, the loss term is wrong
     """
     rho, w, b = params[0], params[1:], len(batch)
     t = rho - batch @ w
@@ -120,7 +120,7 @@ def minibatch_gradient__wrong_no_minus_one(params, batch, nu, epsilon):
 def minibatch_gradient__wrong_first_row(params, batch, nu, epsilon):
     """Uses one row of the batch.
 
-    Told: All rows count alike
+    Told: when the batch grows from one sample to three, the loss term is wrong
     """
     batch = batch[:1]
     rho, w, b = params[0], params[1:], len(batch)

@@ -72,7 +72,7 @@ def sgd__wrong_first_alpha(grad, x0, batches, alphas, beta=0.0):
 def sgd__wrong_first_batch(grad, x0, batches, alphas, beta=0.0):
     """Uses the first batch throughout.
 
-    Told: take the next batch
+    Told: without momentum, what follows the first step is wrong
     """
     path, v = [x0], 0
     for k in range(len(batches)):
@@ -84,7 +84,7 @@ def sgd__wrong_first_batch(grad, x0, batches, alphas, beta=0.0):
 def sgd__wrong_look_ahead(grad, x0, batches, alphas, beta=0.0):
     """Takes Nesterov's gradient.
 
-    Told: gradient taken at x itself
+    Told: with momentum, what follows the first step is wrong
     """
     path, v = [x0], 0
     for k in range(len(batches)):

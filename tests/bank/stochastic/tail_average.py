@@ -39,7 +39,7 @@ def tail_average__wrong_rounds_up(path):
 def tail_average__wrong_half(path):
     """Divides by half the length.
 
-    Told: their weight is too high
+    Told: the weight of the rows that count is too high
     """
     return path[len(path) // 2 :].sum(axis=0) / (len(path) / 2)
 
