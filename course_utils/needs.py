@@ -1,13 +1,18 @@
-"""Which statements of a notebook a name depends on, so that its experiments need not run."""
+"""What a name in a notebook depends on, so that it can be defined without the experiments."""
 
 import ast
+import contextlib
+import posixpath
 import re
 import symtable
+import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
 
 ANY_NAME = "*"  # What `from x import *` binds.
 # Through these, and so through IPython's magics, a statement reaches names that stand in a string.
@@ -31,11 +36,6 @@ class Statement:
         """Say whether it may bind names that cannot be read off it."""
         return ANY_NAME in self.binds or not _INDIRECT.isdisjoint(self.uses)
 
-    @property
-    def runs(self) -> str:
-        """The file that it runs, if it is a `%run` line."""
-        return found[1] if (found := _RUN.fullmatch(self.text)) else ""
-
 
 @lru_cache(maxsize=1024)  # Most cells are the course's own, and come again with each student.
 def statements(cell: str) -> tuple[Statement, ...]:
@@ -49,6 +49,22 @@ def statements(cell: str) -> tuple[Statement, ...]:
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 pass
     return (Statement(code, frozenset(re.findall(r"(?m)^\s*def\s+(\w+)", code))),)
+
+
+def spelt_out(
+    cell: str, cells_of: Callable[[str], Sequence[str]], within: tuple[str, ...] = ()
+) -> Iterator[Statement]:
+    """Yield a cell's statements, with those of a file that it `%run`s in that line's place.
+
+    `cells_of` takes a path from the working folder. Where it has no cells, the line stays.
+    """
+    for statement in statements(cell):
+        run = _RUN.fullmatch(statement.text)
+        if run and (path := posixpath.normpath(run[1])) not in within and (cells := cells_of(path)):
+            for inner in cells:
+                yield from spelt_out(inner, cells_of, (*within, path))
+        else:
+            yield statement
 
 
 def needed(script: Sequence[Statement], names: Iterable[str]) -> list[int]:
@@ -68,6 +84,39 @@ def needed(script: Sequence[Statement], names: Iterable[str]) -> list[int]:
             found.add(place)
             waiting += script[place].uses
     return sorted(found)
+
+
+@contextlib.contextmanager
+def inside(folder: Path) -> Iterator[None]:
+    """Let code find the data files and modules in `folder`, and leave none of them imported.
+
+    The working folder may be another week's, with modules of the same names. Those step aside.
+    """
+    names = _module_names(folder, folder.stat().st_mtime_ns)
+    set_aside = _unimport(names, Path.cwd()) if names else {}
+    sys.path.append(str(folder))
+    try:
+        with contextlib.chdir(folder):
+            yield
+    finally:
+        sys.path.remove(str(folder))
+        _unimport(names, folder)
+        sys.modules.update(set_aside)
+
+
+@lru_cache(maxsize=64)
+def _module_names(folder: Path, changed_at: int) -> list[str]:
+    return [path.stem for path in folder.glob("*.py")]
+
+
+def _unimport(names: list[str], folder: Path) -> dict[str, ModuleType]:
+    """Take those of `names` that were imported from `folder` out of `sys.modules`."""
+    return {
+        name: sys.modules.pop(name)
+        for name in names
+        if name in sys.modules
+        and getattr(sys.modules[name], "__file__", None) == str(folder / f"{name}.py")
+    }
 
 
 def _from_ipython(cell: str) -> str:
@@ -116,7 +165,9 @@ def _globals_in(table: symtable.SymbolTable) -> Iterator[str]:
 def _strings_in(statement: ast.stmt) -> Iterator[str]:
     """Yield the strings that a statement works with, which leaves out docstrings."""
     for node in ast.walk(statement):
-        for child in () if isinstance(node, ast.Expr) else ast.iter_child_nodes(node):
+        if isinstance(node, ast.Expr):
+            continue
+        for child in ast.iter_child_nodes(node):
             if isinstance(child, ast.Constant) and isinstance(child.value, str):
                 yield child.value
 

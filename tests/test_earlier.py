@@ -1,5 +1,6 @@
 """`earlier`: which saved answer a later notebook gets, and what it is told."""
 
+import importlib
 import os
 import sys
 
@@ -86,6 +87,16 @@ def test_only_what_a_function_needs_is_run(here, monkeypatch):
     save(week2, "B = 0.25", "more.py")
     save(here, insert(blank(), "setup", own("helper = earlier.helper")))
     assert earlier.helper() == np.pi and not list(here.parent.rglob("ran"))
+
+
+def test_each_week_keeps_its_own_module_of_one_name(here, monkeypatch):
+    monkeypatch.syspath_prepend("")  # As in a kernel.
+    helper = own("import weekly\ndef week():\n    return weekly.WEEK")
+    save(here.parent / "week2", insert(solved(), "setup", helper))
+    save(here.parent / "week2", "WEEK = 2", "weekly.py")
+    save(here, "WEEK = 5", "weekly.py")
+    weekly = importlib.import_module("weekly")
+    assert earlier.week() == 2 and sys.modules.pop("weekly") is weekly
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,12 @@ They are read from the saved notebooks when they are called, by the grader's rul
 as it stood at its check, or else as it was last defined, and among copies the better one counts.
 """
 
-import contextlib
 import io
 import linecache
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -84,13 +83,13 @@ def _best(name: str, folder: Path, moment: object) -> _Answer | None:
     return untouched
 
 
-def _merit(notebook: Saved, name: str) -> tuple[int, bool, int]:
+def _merit(notebook: Saved, name: str) -> tuple[int, bool, int, Path]:
     """Rank a copy by the checks that it passes, then by having the original name, then by age."""
     homes = filter(None, map(checks.home, [name, *_checks(notebook)]))
     stem, exercises = next(homes, ("", [name]))
     answers = [_answer(notebook, exercise) for exercise in exercises]
     passed = sum(1 for answer in answers if answer and not answer.fault)
-    return passed, notebook.path.stem == stem, notebook.saved_at
+    return passed, notebook.path.stem == stem, notebook.saved_at, notebook.path
 
 
 def _checks(notebook: Saved) -> dict[str, int]:
@@ -103,13 +102,15 @@ def _checks(notebook: Saved) -> dict[str, int]:
 def _answer(notebook: Saved, name: str) -> _Answer | None:
     script = script_of(notebook)
     places = [place for place, statement in enumerate(script) if name in statement.binds]
-    if not places or any(f"earlier.{name}" in script[place].text for place in places):
+    borrows = re.compile(rf"earlier\.{name}|^from course_utils\.earlier import").search
+    if not places or any(borrows(script[place].text) for place in places):
         return None  # It has no such function, or borrows it too.
     # A later cell may reuse the name for a result.
     last = max((place for place in places if script[place].is_definition), default=places[-1])
-    versions = [[s for place, s in enumerate(script) if place <= last or place not in places]]
-    if places[0] < (checked_at := _checks(notebook).get(name, 0)):
-        versions.insert(0, list(script[:checked_at]))
+    as_last_defined = [s for place, s in enumerate(script) if place <= last or place not in places]
+    checked_at = _checks(notebook).get(name, 0)
+    versions = [script[:checked_at]] if places[0] < checked_at else []
+    versions.append(tuple(as_last_defined))
 
     answers = []
     for version in dict.fromkeys(
@@ -125,7 +126,7 @@ def _defined(notebook: Saved, name: str, statements: tuple[needs.Statement, ...]
     """Run the statements that a function needs, and try it. One that fails costs only itself."""
     namespace: dict[str, Any] = {"__name__": "__main__"}
     typo = setback = ""
-    with _inside(notebook.path.parent):
+    with needs.inside(notebook.path.parent):
         for statement in statements:
             label = f"<{notebook.path.name}, {abs(hash(statement.text)):x}>"
             linecache.cache[label] = 0, None, statement.text.splitlines(keepends=True), label
@@ -139,21 +140,11 @@ def _defined(notebook: Saved, name: str, statements: tuple[needs.Statement, ...]
     function, where = namespace.get(name), f"in {notebook.name},"
     definition = [statement.text for statement in statements if name in statement.binds][-1]
     is_checked = guard.timed and checks.home(name)  # The grader has tests of its own.
+    fault = ""
     if not callable(function):
         fault = typo or setback or "it is not a function."
-    elif fault := checks.failure(name, function) if is_checked else "":
-        fault = typo or f"it does not pass its check. {fault}"
+    elif is_checked and (failure := checks.failure(name, function)):
+        fault = typo or f"it does not pass its check. {failure}"
     if _STUB.search(definition) and not typo and (fault or not is_checked):
         return _Answer(notebook, None, f"finish it {where} and save that.", is_started=False)
     return _Answer(notebook, function, fault and f"{where} {fault} Mend it there, and save.")
-
-
-@contextlib.contextmanager
-def _inside(folder: Path) -> Iterator[None]:
-    """Let a notebook's statements find the modules and data files that lie beside it."""
-    sys.path.append(str(folder))
-    try:
-        with contextlib.chdir(folder):
-            yield
-    finally:
-        sys.path.remove(str(folder))

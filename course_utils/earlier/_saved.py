@@ -48,7 +48,8 @@ def _saved(paths: Iterable[Path]) -> list[Saved]:
     found = []
     for path in paths:
         with suppress(OSError):
-            found.append(Saved(path, path.stat().st_mtime_ns, path.stat().st_size))
+            status = path.stat()
+            found.append(Saved(path, status.st_mtime_ns, status.st_size))
     return found
 
 
@@ -79,13 +80,9 @@ def _cells(path: Path) -> list[str]:
 @lru_cache(maxsize=64)
 def script_of(notebook: Saved) -> tuple[needs.Statement, ...]:
     """Return a notebook's statements, with those of a file that it `%run`s in that line's place."""
-    return tuple(_statements(notebook.path, depth=3))
 
+    def cells_of(name: str) -> list[str]:
+        return _cells(notebook.path.parent / name) or _cells(notebook.path.parent / f"{name}.py")
 
-def _statements(path: Path, depth: int) -> Iterator[needs.Statement]:
-    for cell in _cells(path):
-        for statement in needs.statements(cell):
-            if depth and statement.runs:
-                yield from _statements(path.parent / statement.runs, depth - 1)
-            else:
-                yield statement
+    cells = _cells(notebook.path)
+    return tuple(statement for cell in cells for statement in needs.spelt_out(cell, cells_of))

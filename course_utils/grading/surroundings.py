@@ -1,8 +1,8 @@
 """What a student's code finds around it when it is graded."""
 
 import posixpath
-from collections.abc import Sequence
-from itertools import product
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from course_utils.grading.briefing import Briefing
@@ -12,6 +12,8 @@ from course_utils.submissions import reading
 from course_utils.submissions.reading import Submission
 from course_utils.submissions.repair import Work
 
+_USES_EARLIER = re.compile(r"earlier(\.| import | as )")
+
 
 def files(
     found: Submission, works: Sequence[Work], briefing: Briefing, before: Sequence[Path]
@@ -20,17 +22,16 @@ def files(
     folders = {posixpath.dirname(work.file) for work in works}
     given = briefing.handed_out.items()
     around = {posixpath.join(folder, name): data for folder in folders for name, data in given}
-    for name, data in found.files.items():
-        borrowed = name.endswith(".py") and is_borrowed(data.decode(errors="replace"))
-        around[name] = f"raise ImportError('It {BORROWED}')".encode() if borrowed else data
+    around |= {name: _without_solver(name, data) for name, data in found.files.items()}
 
     # Their earlier weeks go into folders beside the notebook's, where `earlier` looks.
-    asking = {posixpath.dirname(work.file) for work in works if _uses_earlier(work)}
-    for week, path in enumerate(before if asking else ()):
-        earlier = reading.read(path, briefing.limits, {})
-        for folder, file in product(asking, earlier.notebooks):
-            place = posixpath.join(folder, f"../earlier-{week}", posixpath.basename(file.name))
-            around[posixpath.normpath(place)] = earlier.files[file.name]
+    if asking := {posixpath.dirname(work.file) for work in works if _uses_earlier(work, found)}:
+        weeks = [reading.read(path, briefing.limits, {}) for path in before]
+        # Of equal copies, `earlier` takes the one that is written last, and last by name.
+        for number, contents in enumerate(each for week in weeks for each in _folders_of(week)):
+            for folder in asking:
+                place = posixpath.normpath(posixpath.join(folder, f"../earlier-{number:03}"))
+                around |= {f"{place}/{name}": data for name, data in contents.items()}
     return around
 
 
@@ -44,5 +45,26 @@ def notebooks(work: Work, found: Submission) -> dict[str, list[str]]:
     }
 
 
-def _uses_earlier(work: Work) -> bool:
-    return any(cell.is_code and "earlier." in cell.source for cell in work.cells)
+def _without_solver(name: str, data: bytes) -> bytes:
+    borrowed = name.endswith(".py") and is_borrowed(data.decode(errors="replace"))
+    return f"raise ImportError('It {BORROWED}')".encode() if borrowed else data
+
+
+def _uses_earlier(work: Work, found: Submission) -> bool:
+    """Say whether their own cells do, or a file that these may import or `%run`."""
+    code = [cell.source for cell in work.cells if cell.is_code]
+    helpers = [name for name in found.unread if name.endswith((".py", ".ipynb"))]
+    code += [found.files.get(name, b"").decode(errors="replace") for name in helpers]
+    return any(map(_USES_EARLIER.search, code))
+
+
+def _folders_of(week: Submission) -> Iterator[dict[str, bytes]]:
+    """Yield each folder of notebooks, the outermost last, with its code and the files it names."""
+    code, saved = week.code(), {file.name for file in week.notebooks}
+    needed = {
+        name: _without_solver(name, data)
+        for name, data in week.files.items()
+        if name in saved or name.endswith(".py") or (data and posixpath.basename(name) in code)
+    }
+    for folder in sorted({name[: name.rfind("/") + 1] for name in saved}, reverse=True):
+        yield {n.removeprefix(folder): data for n, data in needed.items() if n.startswith(folder)}

@@ -36,6 +36,12 @@ class Submission:
     unread: dict[str, str] = field(default_factory=dict)  # Why each other file is no notebook.
     refused: str = ""  # Why `optcourse import` could not take the latest upload.
 
+    def code(self) -> str:
+        """Return all code cells and modules as one text."""
+        cells = [cell.source for file in self.notebooks for cell in file.cells if cell.is_code]
+        modules = [data for name, data in self.files.items() if name.endswith(".py")]
+        return "\n".join([*cells, *(data.decode(errors="replace") for data in modules)])
+
     def doubts(self, notebook: Notebook, assigned: Sequence[Notebook]) -> list[str]:
         """Say which unread files might hold the work for `notebook`."""
         others = [other.name.lower() for other in assigned if other is not notebook]

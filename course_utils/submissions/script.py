@@ -1,7 +1,6 @@
 """A submitted notebook's code as Run All meets it, and the states in which to try an answer."""
 
 import builtins
-import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -44,16 +43,6 @@ def _check(notebook: Notebook, exercise: str) -> frozenset[str]:
     )
 
 
-def _spelt_out(cell: str, unused: dict[str, list[str]]) -> Iterator[needs.Statement]:
-    """Yield a cell's statements, with those of a notebook in the place of its first `%run`."""
-    for statement in needs.statements(cell):
-        if statement.runs and (cells := unused.pop(posixpath.normpath(statement.runs), None)):
-            for inner in cells:
-                yield from _spelt_out(inner, unused)
-        else:
-            yield statement
-
-
 class Script:
     """The statements of all code cells, after those of the course's own setup cell.
 
@@ -66,9 +55,11 @@ class Script:
         self.notebook = notebook
         setup = notebook.having("setup")[0].released
         self.cells = [setup, *(cell for cell in cells if cell != setup)]
-        unused = dict(beside)
+        unused = dict(beside)  # Each is spelt out once, which bounds the script's length.
         found = [
-            (n, each) for n, cell in enumerate(self.cells) for each in _spelt_out(cell, unused)
+            (number, statement)
+            for number, cell in enumerate(self.cells)
+            for statement in needs.spelt_out(cell, lambda path: unused.pop(path, []))
         ]
         self.cell_of = [number for number, _ in found]
         self.statements = [statement for _, statement in found]

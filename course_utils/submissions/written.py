@@ -64,10 +64,7 @@ def documents(submission: Submission, shown: set[str]) -> list[str]:
     """Return the files that nobody has read: no code names them, and no answer shows them."""
     if not submission.unread:
         return []
-    code = [cell.source for file in submission.notebooks for cell in file.cells if cell.is_code]
-    modules = [data for name, data in submission.files.items() if name.endswith(".py")]
-    text = "\n".join([*code, *(data.decode(errors="replace") for data in modules)])
-    text = re.sub(r"#.*", "", text)
+    text = re.sub(r"#.*", "", submission.code())
     imported = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^.*(?:\bimport\b|%run).*", text))))
 
     def is_used(name: str) -> bool:
