@@ -175,7 +175,7 @@ def skip_grading(monkeypatch):
             refusal = "Refused." if (folder / "refused.txt").exists() else ""
             yield Standing(student, "", folder, marks, [], refusal, late)
 
-    monkeypatch.setattr(lines, "standings_of", read)
+    monkeypatch.setattr(lines, "standings_of", lambda assignment: list(read(assignment)))
     monkeypatch.setattr(
         "course_utils.reports.feedback_content.Feedback.text", lambda *_: 'Résumé:\n<b>"1, 2"'
     )

@@ -35,7 +35,9 @@ def sort_out(
     items, strays = _one_level_a_student(items, title, course, known)
     claims = _lms(items)
     named = {claim.item.path for claim in claims}
-    if _tops(claims) < _tops(plain.claims([i for i in items if i.path not in named], assignment)):
+    if _explained(claims) < _explained(
+        plain.claims([i for i in items if i.path not in named], assignment)
+    ):
         claims = plain.claims(items, assignment)
     named = {*INDEXES, *(claim.item.path for claim in claims)}
     strays += [
@@ -94,10 +96,11 @@ def is_whole_class(paths: list[str]) -> bool:
 def _lms(items: list[Item]) -> list[Claim]:
     """Read the names as those of the system that explains most; Canvas's are the least telling."""
     systems = (moodle, blackboard, brightspace, gradescope, canvas)
-    return max((system.claims(items) for system in systems), key=_tops)
+    return max((system.claims(items) for system in systems), key=_explained)
 
 
-def _tops(claims: list[Claim]) -> int:
+def _explained(claims: list[Claim]) -> int:
+    """Return how many of the download's top files and folders these claims cover."""
     return len({claim.item.path.split("/")[0] for claim in claims})
 
 

@@ -7,7 +7,7 @@ A module has `claims(items)`. If its system takes grades, it has `template(sheet
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from course_utils.course.errors import CourseError
 from course_utils.lms.sheet import Row, Sheet
@@ -69,7 +69,7 @@ class Template:
     top: int  # The number of the header's row.
     people: dict[int, Person]  # By row number.
     columns: list[Column]
-    locked: frozenset[int] = field(default_factory=frozenset)  # Rows that the system will skip.
+    locked: frozenset[int] = frozenset()  # Rows that the system will skip.
 
     @property
     def header(self) -> Row:

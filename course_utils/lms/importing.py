@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from course_utils.course.errors import CourseError
@@ -17,7 +18,7 @@ from course_utils.lms.downloads import assignment_for, notebooks_of, sort_out
 from course_utils.lms.placing import ORIGINALS, place
 from course_utils.submissions.archives import DAMAGE, MAX_BYTES, Item, list_folder, list_zip
 from course_utils.submissions.attempts import Attempt
-from course_utils.submissions.identity import REFUSED, TIMESTAMP, text_in
+from course_utils.submissions.identity import REFUSED, TIMESTAMP, Identity, text_in
 
 NO_ZONE = "Its times have no zone. To tell who was late, set the due date with `optcourse due`."
 ADVICE = {
@@ -77,17 +78,23 @@ def _import(
         assignment, kind = assignment_for(found, course, wanted), found[0][0].who.kind
         if kind == "plain":  # Their folders may be laid out as nbgrader's, by assignment.
             found, strays = sort_out(items, title, course, assignment.name, folders)
-        _check_origin(found, everyone, assignment, roster)
+        named = {attempts[-1].who.id: attempts[-1].who for attempts in found}
+        listed = roster(named) if roster else {}
+        if roster and not listed:
+            raise CourseError(
+                "The CSV lists nobody of this download, so it is another assignment's. "
+                "Nothing was imported."
+            )
         if not download.is_relative_to(originals):
             _keep(download, items, originals / "downloads")
-        outcomes = _place_all(found, everyone, assignment, roster)
+        outcomes = _place_all(found, list((named | listed).values()), everyone, assignment)
     has_zone = deadlines.add_zone(assignment)
 
     changed = outcomes["new"] + outcomes["updated"]
-    records = {student: students.record_of(assignment, student) for student in changed}
+    records = students.records_of(assignment, changed)
     refused = [
         f"{student}: {cause}"
-        for student in sorted(sum(outcomes.values(), []))
+        for student in sorted(chain.from_iterable(outcomes.values()))
         if (cause := text_in(assignment.folder("submitted", student), REFUSED))
     ]
     source = "plain folders" if kind == "plain" else kind.title()
@@ -104,36 +111,27 @@ def _import(
         *listing("New", outcomes["new"] if len(outcomes["new"]) <= 20 else []),
         *listing("Updated", outcomes["updated"]),
         *listing("A later attempt was in place, and its files stay", outcomes["older"]),
-        *listing("To check", [f"{s}: {d}" for s, r in records.items() for d in r.doubts], True),
-        *listing("Need attention: import a new upload, or mark them by hand", refused, True),
-        *listing("Not placed, since the name is no student's", list(map(repr, strays)), True),
+        *listing(
+            "To check", [f"{s}: {d}" for s, r in records.items() for d in r.doubts], one_a_line=True
+        ),
+        *listing(
+            "Need attention: import a new upload, or mark them by hand", refused, one_a_line=True
+        ),
+        *listing(
+            "Not placed, since the name is no student's", list(map(repr, strays)), one_a_line=True
+        ),
     ]
     return assignment, lines, not refused and not strays
 
 
-def _check_origin(
-    found: list[list[Attempt]],
-    everyone: students.Known,
-    assignment: Assignment,
-    roster: rosters.Roster | None,
-) -> None:
-    """Stop before anything is written if the CSV is not this download's."""
-    if roster and not roster({str(n): attempts[-1].who for n, attempts in enumerate(found)}):
-        raise CourseError(
-            "The CSV lists nobody of this download, so it is another assignment's. "
-            "Nothing was imported."
-        )
-
-
 def _place_all(
     found: list[list[Attempt]],
+    identities: list[Identity],
     everyone: students.Known,
     assignment: Assignment,
-    roster: rosters.Roster | None,
 ) -> dict[str, list[str]]:
-    named = {attempts[-1].who.id: attempts[-1].who for attempts in found}
-    described = named | (roster(named) if roster else {})
-    folders = students.Register(everyone, assignment.name).folders_for(list(described.values()))
+    """Place each student's attempts, and return their folders by the outcome of `place`."""
+    folders = students.Register(everyone, assignment.name).folders_for(identities)
     notebooks = notebooks_of(assignment.course)
     stock = blackboard.stock_lines(found)
     outcomes: dict[str, list[str]] = defaultdict(list)

@@ -70,7 +70,9 @@ def place(
         record.save(folder)
     if upload.digest != record.uploads[-1].digest:
         return "older"
-    return "unchanged" if not held else "updated" if existed else "new"
+    if not held:
+        return "unchanged"
+    return "updated" if existed else "new"
 
 
 def _unpacked(attempt: Attempt, stock: Collection[str]) -> tuple[Upload, Holding]:
@@ -93,10 +95,12 @@ def _unpacked(attempt: Attempt, stock: Collection[str]) -> tuple[Upload, Holding
 
 def _unwrapped(files: list[File]) -> list[File]:
     """Take off a folder that wraps all the notebooks and files. nbgrader looks at the top."""
-    tops = {file.path.partition("/")[:2] for file in files if file.path not in TYPED}
-    if len(tops) != 1 or not min(tops)[1] or not any(file.is_notebook for file in files):
+    tops = {"".join(file.path.partition("/")[:2]) for file in files if file.path not in TYPED}
+    if len(tops) != 1 or not any(file.is_notebook for file in files):
         return files
-    wrapper = "".join(min(tops))
+    (wrapper,) = tops
+    if not wrapper.endswith("/"):
+        return files
     return _unwrapped([replace(file, path=file.path.removeprefix(wrapper)) for file in files])
 
 

@@ -46,9 +46,7 @@ def assignment_of(roster: Roster, path: Path, course: Course, wanted: str | None
 
 def apply(roster: Roster, path: Path, assignment: Assignment) -> list[str]:
     """Keep what the file says in each student's record, and return the lines of a summary."""
-    records = {
-        student: students.record_of(assignment, student) for student in assignment.students()
-    }
+    records = students.records_of(assignment, assignment.students())
     found = roster({student: record.identity for student, record in records.items()})
     for student, who in found.items():
         replace(records[student], identity=who).save(assignment.folder("submitted", student))

@@ -1,6 +1,7 @@
 """Which folder is whose: a student keeps one through attempts, assignments and changes of name."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
 from course_utils.course.folder import Assignment, Course
@@ -19,6 +20,10 @@ def record_of(assignment: Assignment, student: str) -> Record:
     return Record.load(folder) or Record(Identity("plain", student))
 
 
+def records_of(assignment: Assignment, students: Iterable[str]) -> dict[str, Record]:
+    return {student: record_of(assignment, student) for student in students}
+
+
 def known(course: Course) -> Known:
     return {
         each.name: {student: record_of(each, student).identity for student in each.students()}
@@ -26,15 +31,15 @@ def known(course: Course) -> Known:
     }
 
 
-def superseded(records: dict[str, Record]) -> dict[str, str]:
-    """Return the folders of Canvas teams that have a later upload in another, and that other."""
+def superseded(records: dict[str, Record]) -> set[str]:
+    """Return the folders of Canvas teams that have a later upload in another folder."""
     teams = {s: r for s, r in records.items() if r.identity.kind == "canvas" and r.identity.members}
     in_turn = sorted(
         teams,
         key=lambda s: max((u.rank for u in teams[s].uploads if u.source == "canvas"), default=0),
     )
     last = {teams[student].identity.team: student for student in in_turn}
-    return {s: last[r.identity.team] for s, r in teams.items() if last[r.identity.team] != s}
+    return teams.keys() - last.values()
 
 
 class Register:
@@ -51,14 +56,14 @@ class Register:
         named = {s for each in everyone.values() for s, who in each.items() if who.kind != "plain"}
         self.only_mailed: dict[Sign, set[str]] = defaultdict(set)
         for student in self.anywhere.keys() - named:
-            for alias in _readings(self.anywhere[student].id):
+            for alias in _typed_as(self.anywhere[student].id):
                 self.only_mailed[alias].add(student)
 
     def called(self, text: str) -> list[str]:
         """Return the folders that an instructor may mean by a folder's name, an id or a name."""
         if text in self.anywhere:
             return [text]
-        return sorted({student for alias in _readings(text) for student in self.by_sign[alias]})
+        return sorted({student for alias in _typed_as(text) for student in self.by_sign[alias]})
 
     def folders_for(self, download: list[Identity]) -> list[tuple[str, Identity]]:
         """Return the folder of each student of a download, and who they are in the light of it."""
@@ -130,7 +135,7 @@ def _signs(who: Identity) -> list[Sign]:
     return [(who.kind, who.id)]
 
 
-def _readings(text: str) -> list[Sign]:
+def _typed_as(text: str) -> list[Sign]:
     """Return the aliases that `text` may be: an id, or a name with its parts in any turn."""
     words = names.words(text)
     turns = ["".join(words[start:] + words[:start]) for start in range(len(words))]

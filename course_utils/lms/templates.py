@@ -57,8 +57,13 @@ def columns_called(form: Template, name: str) -> list[Column]:
     return [c for c in form.columns if squashed(name) in (squashed(c.heading), squashed(c.title))]
 
 
-def column_for(form: Template, wanted: str | None, assignment: str, all: Collection[str]) -> Column:
-    """Return the column named `wanted`, or else the assignment's, or else the only one."""
+def column_for(
+    form: Template, wanted: str | None, assignment: str, course: Collection[str]
+) -> Column:
+    """Return the column named `wanted`, or else the assignment's, or else the only one.
+
+    `course` holds the names of all assignments, whose columns no other may take.
+    """
     found = columns_called(form, wanted or assignment)
     if len(found) == 1:
         return found[0]
@@ -66,7 +71,7 @@ def column_for(form: Template, wanted: str | None, assignment: str, all: Collect
         # Grades under another name may be another assignment's. A worksheet has only one.
         (only,) = form.columns
         cells = (form.sheet.rows[number][only.index] for number in form.people)
-        taken = any(map(NUMBER.fullmatch, cells)) or squashed(only.title) in map(squashed, all)
+        taken = any(map(NUMBER.fullmatch, cells)) or squashed(only.title) in map(squashed, course)
         if form.kind == "moodle" or not taken:
             return only
     how_many = "More than one column" if found else "No column of grades"

@@ -19,6 +19,7 @@ from course_utils.reports.lines import ATTENTION, EXCUSED, PENDING, Line, lines_
 VALUE_LIKE = re.compile(
     r"true|false|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/. ]*\d{1,4}", re.I
 )
+YES_OR_NO = {True: "yes", False: "no", None: ""}
 
 Table = list[list[str | float]]
 
@@ -59,25 +60,22 @@ def export_grades(
         attention = [f"{n.student}: {n.standing.attention}" for n in lines if n.status == ATTENTION]
         notes = [f"{line.student}: {' '.join(line.notes)}" for line in lines if line.notes]
         summary += listing(f"No total{where}, since marks are pending", pending)
-        summary += listing(f"No total{where}, since they need attention", attention, True)
+        summary += listing(
+            f"No total{where}, since they need attention", attention, one_a_line=True
+        )
         if form:
-            summary += listing(f"To check{where} before you upload", notes, True)
+            summary += listing(f"To check{where} before you upload", notes, one_a_line=True)
         else:
             summary += listing(f"Have a note{where}", [n.student for n in lines if n.notes])
     return "\n".join(summary)
 
 
 def _by_exercise(lines: list[Line]) -> Table:
+    """Return one assignment's table: a row for each submission, and a column for each exercise."""
     full = next(line.standing for line in lines if line.standing.marks)
     uses = Counter(mark.name for mark in full.marks)
-    table: Table = [
-        [
-            *("student", "name", "lms_id", "status", "total", "maximum"),
-            *("late", "hours_late", "late_penalty"),
-            *(m.name if uses[m.name] == 1 else f"{m.notebook}/{m.name}" for m in full.marks),
-            "note",
-        ]
-    ]
+    names = [m.name if uses[m.name] == 1 else f"{m.notebook}/{m.name}" for m in full.marks]
+    table: Table = [[*semester.HEADINGS, "late", "hours_late", "late_penalty", *names, "note"]]
     for line in lines:
         each, who, late = line.standing, line.who, line.standing.lateness
         scores = [each.total, *(mark.score for mark in each.marks or full.marks)]
@@ -85,20 +83,9 @@ def _by_exercise(lines: list[Line]) -> Table:
             line.status if line.status in (ATTENTION, EXCUSED) or score is None else score
             for score in scores
         )
-        attention = [each.attention] if line.status == ATTENTION else []
-        table.append(
-            [
-                *(each.student, each.name or who.name, "" if who.kind == "plain" else who.id),
-                *(
-                    line.status,
-                    total,
-                    full.maximum,
-                    {True: "yes", False: "no", None: ""}[late.late],
-                ),
-                *(late.seconds / 3600 or "", late.penalty, *cells),
-                " ".join(dict.fromkeys([*attention, *line.notes])),
-            ]
-        )
+        person = each.student, each.name or who.name, "" if who.kind == "plain" else who.id
+        lateness = YES_OR_NO[late.late], late.seconds / 3600 or "", late.penalty
+        table.append([*person, line.status, total, full.maximum, *lateness, *cells, line.note])
     return table
 
 

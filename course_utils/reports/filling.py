@@ -13,7 +13,7 @@ from course_utils.lms import blackboard, moodle, templates
 from course_utils.lms.downloads import the_only
 from course_utils.lms.forms import Column, Match, Template
 from course_utils.reports.feedback_content import Feedback
-from course_utils.reports.lines import EXCUSED, GRADED, Line
+from course_utils.reports.lines import EXCUSED, GRADED, Line, counting
 
 EXCUSED_CELLS = ("ex", "excused", "exempt")
 
@@ -37,7 +37,7 @@ def fill(
             f"No row of this {form.kind.title()} file belongs to a student who was graded. "
             "Download it from the course and assignment that the submissions came from."
         )
-        raise CourseError("\n".join([message, *listing("Left out", doubts[:10], True)]))
+        raise CourseError("\n".join([message, *listing("Left out", doubts[:10], one_a_line=True)]))
     if form.kind == "moodle":
         fitting = [_worksheets_assignment({each: found[each] for each in fitting}, matches, form)]
     columns = _columns(fitting, form, wanted)
@@ -116,8 +116,7 @@ def _owners(lines: list[Line], matches: dict[str, Match]) -> dict[int, list[Line
     for line in lines:
         for number in dict.fromkeys(matches[line.student].rows):
             owners[number].append(line)
-    # One member of a team can be excused under their own name.
-    return {n: [o for o in each if o.status == EXCUSED][:1] or each for n, each in owners.items()}
+    return {number: counting(each) for number, each in owners.items()}
 
 
 def _grades(
@@ -151,16 +150,18 @@ def _grades(
                 changed.append(f"{line.student}: {old} is now {cells[number]}")
     as_excused = "marked EX" if form.kind == "canvas" else "left as they were"
     return cells, [
-        *listing("Had another grade before", changed, True),
+        *listing("Had another grade before", changed, one_a_line=True),
         *listing("Cut to the maximum, since Moodle skips a grade above it", capped),
         *listing(f"Excused, and {as_excused}", excused),
-        *listing("Left out, since the grade is locked in Moodle", locked, True),
-        *listing("Left out, since several submissions match one row", shared, True),
-        *listing("Rows with no submission", absent, True),
+        *listing("Left out, since the grade is locked in Moodle", locked, one_a_line=True),
+        *listing("Left out, since several submissions match one row", shared, one_a_line=True),
+        *listing("Rows with no submission", absent, one_a_line=True),
     ]
 
 
 def _unmatched(matches: dict[str, Match]) -> list[str]:
     lost = [f"{s}: {m.doubt or 'no row matches'}" for s, m in matches.items() if not m.rows]
     doubtful = [f"{s}: {m.doubt}" for s, m in matches.items() if m.rows and m.doubt]
-    return listing("Left out", lost, True) + listing("Check whose these are", doubtful, True)
+    return listing("Left out", lost, one_a_line=True) + listing(
+        "Check whose these are", doubtful, one_a_line=True
+    )

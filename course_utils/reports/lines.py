@@ -43,6 +43,17 @@ class Line:
         """All that a person should know before the total is final."""
         return [] if self.status == EXCUSED else [*self.standing.notes, *self.doubts]
 
+    @property
+    def note(self) -> str:
+        """The cell of a table: why it needs attention, if it does, and the notes."""
+        attention = [self.standing.attention] if self.status == ATTENTION else []
+        return " ".join(dict.fromkeys([*attention, *self.notes]))
+
+
+def counting(lines: list[Line]) -> list[Line]:
+    """Return those of one person's lines that count. An excuse beats the work of their team."""
+    return [line for line in lines if line.status == EXCUSED][:1] or lines
+
 
 def standings_of(assignment: Assignment) -> list[Standing]:
     """Return the standings, also of a week that has not begun or has not been graded."""
@@ -64,8 +75,8 @@ def lines_of(assignment: Assignment, only: Collection[str] = ()) -> list[Line]:
         with gradebook.opened(assignment.course) as book:
             return any(each.duedate for each in book.assignments if each.name == assignment.name)
 
-    standings = list(standings_of(assignment))
-    records = {each.student: students.record_of(assignment, each.student) for each in standings}
+    standings = standings_of(assignment)
+    records = students.records_of(assignment, (each.student for each in standings))
     superseded = students.superseded(records)
     uses = Counter(record.identity.name for record in records.values())
     lines = []

@@ -30,7 +30,7 @@ def write_zip(assignments: Sequence[Assignment], out: Path) -> str:
     """Write the zip of the one assignment that has submissions, and return a summary."""
     assignment = the_only([each for each in assignments if each.students()] or assignments[:1])
     standings = list(read(assignment))
-    records = {each.student: students.record_of(assignment, each.student) for each in standings}
+    records = students.records_of(assignment, (each.student for each in standings))
     superseded = students.superseded(records)
     standings = [each for each in standings if each.student not in superseded]
     everyone = {student: record.identity for student, record in records.items()}
@@ -56,7 +56,7 @@ def write_zip(assignments: Sequence[Assignment], out: Path) -> str:
                 left.append(f"{each.student}: {NO_PLACE}")
     if not written:
         nothing = "There is no feedback to return. Run `optcourse import` and `optcourse grade`."
-        raise CourseError("\n".join([nothing, *listing("Left out", left, True)]))
+        raise CourseError("\n".join([nothing, *listing("Left out", left, one_a_line=True)]))
     save(out, stream.getvalue())
     pending = [each.student for each in written if each.total is None]
     return "\n".join(
@@ -64,6 +64,6 @@ def write_zip(assignments: Sequence[Assignment], out: Path) -> str:
             f"Wrote {assignment.name}'s feedback for {counted(len(written), 'student')} to {out}.",
             NEXT.get(kind, NO_BULK),
             *listing("Marks are pending, and their feedback says so", pending),
-            *listing("Left out", left, True),
+            *listing("Left out", left, one_a_line=True),
         ]
     )

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 from course_utils.course.folder import Assignment
 from course_utils.lms import names
-from course_utils.reports.lines import ATTENTION, EXCUSED, GRADED, PENDING, Line
+from course_utils.reports.lines import ATTENTION, EXCUSED, GRADED, PENDING, Line, counting
 from course_utils.submissions.identity import Person
 
 MISSING = "missing"
+HEADINGS = ("student", "name", "lms_id", "status", "total", "maximum")
 
 
 @dataclass(frozen=True)
-class Share:
+class Part:
     """One person's part in a submission."""
 
     assignment: Assignment
@@ -23,70 +24,70 @@ class Share:
 def table(found: dict[Assignment, list[Line]]) -> list[list[str | float]]:
     maxima = {each: max(line.standing.maximum for line in lines) for each, lines in found.items()}
     people = _people(found)
-    uses = Counter(names.key(shares[-1].person.name) for shares in people)
-    rows = [_row(shares, maxima, uses) for shares in people]
-    header = ["student", "name", "lms_id", "status", "total", "maximum"]
-    return [[*header, *(each.name for each in found), "note"], *sorted(rows, key=lambda r: r[:2])]
+    uses = Counter(names.key(parts[-1].person.name) for parts in people)
+    rows = [_row(parts, maxima, uses) for parts in people]
+    header: list[str | float] = [*HEADINGS, *(each.name for each in found), "note"]
+    return [header, *sorted(rows, key=lambda row: row[:2])]
 
 
-def _people(found: dict[Assignment, list[Line]]) -> list[list[Share]]:
+def _people(found: dict[Assignment, list[Line]]) -> list[list[Part]]:
     """Group the submissions by person: by a lasting id, else by account, else by folder."""
-    shares = [
-        Share(assignment, line, person)
+    parts = [
+        Part(assignment, line, person)
         for assignment, lines in found.items()
         for line in lines
         for person in line.who.people
     ]
     # One worksheet that gives an account serves for the weeks without one, if the name is unique.
     accounts: dict[str, set[str]] = defaultdict(set)
-    uses = Counter((share.assignment, names.key(share.person.name)) for share in shares)
-    for share in shares:
-        if share.person.account:
-            accounts[names.key(share.person.name)].add(share.person.account)
+    uses = Counter((part.assignment, names.key(part.person.name)) for part in parts)
+    for part in parts:
+        if part.person.account:
+            accounts[names.key(part.person.name)].add(part.person.account)
 
-    def key(share: Share) -> str:
-        who, person = share.line.who, share.person
+    def key(part: Part) -> str:
+        who, person = part.line.who, part.person
         if who.kind in ("canvas", "blackboard", "brightspace"):
             return f"{who.kind} {person.id}"
         name = names.key(person.name)
-        if not person.account and name and len(accounts[name]) == uses[share.assignment, name] == 1:
+        if not person.account and name and len(accounts[name]) == uses[part.assignment, name] == 1:
             return min(accounts[name])
-        return person.account or (name if who.members else share.line.student)
+        return person.account or (name if who.members else part.line.student)
 
     # What was put into a student's folder by hand is theirs, whoever they are in the LMS.
-    owners = {s.line.student: key(s) for s in shares if s.line.who.kind != "plain"}
-    people: dict[str, list[Share]] = defaultdict(list)
-    for share in shares:
-        by_hand = share.line.who.kind == "plain"
-        people[owners.get(share.line.student, key(share)) if by_hand else key(share)].append(share)
+    owners = {s.line.student: key(s) for s in parts if s.line.who.kind != "plain"}
+    people: dict[str, list[Part]] = defaultdict(list)
+    for part in parts:
+        by_hand = part.line.who.kind == "plain"
+        people[owners.get(part.line.student, key(part)) if by_hand else key(part)].append(part)
     return list(people.values())
 
 
 def _row(
-    shares: list[Share], maxima: dict[Assignment, float], uses: Counter[str]
+    parts: list[Part], maxima: dict[Assignment, float], uses: Counter[str]
 ) -> list[str | float]:
     cells: list[str | float] = []
     notes = []
     for assignment in maxima:
-        lines = [share.line for share in shares if share.assignment == assignment]
-        # One member of a team can be excused under their own name.
-        lines = [line for line in lines if line.status == EXCUSED][:1] or lines
-        if len(lines) != 1:
-            cells.append(ATTENTION if lines else MISSING)
-            said = [f"Both {' and '.join(n.student for n in lines)} are theirs."] if lines else []
-        else:
-            (line,) = lines
-            cells.append(line.standing.total or 0.0 if line.status == GRADED else line.status)
-            said = (
-                [line.standing.attention, *line.notes] if line.status == ATTENTION else line.notes
-            )
-        notes += [f"{assignment.name}: {' '.join(dict.fromkeys(said))}"] if said else []
+        match counting([part.line for part in parts if part.assignment == assignment]):
+            case []:
+                cells.append(MISSING)
+                note = ""
+            case [line]:
+                cells.append((line.standing.total or 0.0) if line.status == GRADED else line.status)
+                note = line.note
+            case several:
+                cells.append(ATTENTION)
+                note = f"Both {' and '.join(each.student for each in several)} are theirs."
+        if note:
+            notes.append(f"{assignment.name}: {note}")
 
-    own = min(reversed(shares), key=lambda share: len(share.line.who.people))
+    # A person is named as in their latest submission with the fewest teammates.
+    own = min(reversed(parts), key=lambda part: len(part.line.who.people))
     who, person = own.line.who, own.person
-    by_name = [s for s in shares if s.line.who.kind == "moodle" and not s.person.account]
-    if by_name and (len(shares) > 1 or uses[names.key(person.name)] > 1):
-        weeks = ", ".join(share.assignment.name for share in by_name)
+    by_name = [s for s in parts if s.line.who.kind == "moodle" and not s.person.account]
+    if by_name and (len(parts) > 1 or uses[names.key(person.name)] > 1):
+        weeks = ", ".join(part.assignment.name for part in by_name)
         notes.append(f"Known by name alone in {weeks}: import Moodle's worksheet to be sure.")
     status = next((each for each in (ATTENTION, PENDING) if each in cells), GRADED)
     total = sum(cell for cell in cells if not isinstance(cell, str))
