@@ -238,7 +238,7 @@ def as_array(
 
 def _shape_hint(found: tuple[int, ...], wanted: tuple[int | None, ...]) -> str:
     if len(found) < len(wanted):
-        return "An axis is missing. Does each `return` keep it, with no sum, maximum or index?"
+        return "Is an axis summed, flattened or indexed away, or does some `return` lack it?"
     if len(found) == len(wanted):
         return "Is a part left out or added, or are two axes mixed up?"
     if [size for size in found if size != 1] == [size for size in wanted if size != 1]:

@@ -36,6 +36,8 @@ def agree(found: Any, expected: Any, atol: float) -> bool:
 def direction(found: np.ndarray, expected: np.ndarray, atol: float) -> str:
     """Return the end of a sentence on numbers that are wrong in no pattern."""
     excess = found - expected
+    if np.abs(excess).max() < 1e-5 * np.abs(expected).max():
+        return "is off, though only from about the sixth digit on."
     # "Too high" would mislead for a step or a gradient, whose entries have both signs.
     if (expected >= 0).all() and ((excess >= -atol).all() or (excess <= atol).all()):
         return f"is too {'high' if excess.sum() > 0 else 'low'}."
@@ -75,6 +77,8 @@ def pattern(
     if is_times(-1):
         return "has the wrong sign."
     ratio = found @ expected / (expected @ expected)
+    if ratio < 0 and len(found) == 1:  # One number has some ratio, and two faults are a stretch.
+        return ""
     sign = "has the wrong sign, and " if ratio < 0 else ""
     size, large = max(abs(ratio), 1 / abs(ratio or 1)), abs(ratio) > 1
     times = f"{sign}is {size:.3g} times too {'large' if large else 'small'}"

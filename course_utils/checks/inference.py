@@ -35,6 +35,7 @@ def cause(recorded: Recorded, watched: Watched, finding: str, is_vague: bool) ->
 
     results: list[Parts | None] = []
     cases: dict[str, list[Case]] = {}
+    idle = set()
     for place, example in enumerate(recorded.examples):
         results.append(parts := trials.outcome(recorded, place, watched.once))
         for label, right in examples.expected(recorded.results[place]).items():
@@ -43,15 +44,15 @@ def cause(recorded: Recorded, watched: Watched, finding: str, is_vague: bool) ->
                 if _is_cut(watched.calls[-1].raw, case):
                     return "type", _INTEGERS
                 cases.setdefault(label, []).append(case)
+                idle |= {place} if _is_idle(right, case) else set()
     ignored = list(_ignored(recorded, watched, results))
-    # Another mistake can hide an argument's effect. So a probe gives way only if that is all.
-    if ignored and (not finding or _is_right_but_for(ignored, recorded, results)):
+    telling = [None if place in idle else parts for place, parts in enumerate(results)]
+    # Another mistake can hide an argument's effect, so that is only added to what a probe found.
+    if ignored and (not finding or _is_right_but_for(ignored, recorded, telling)):
         names = " and ".join(filter(None, [", ".join(ignored[:-1]), ignored[-1]]))
-        verb = "has" if len(ignored) == 1 else "have"
-        return (
-            "argument",
-            f"in the calls tried, {names} {verb} no effect on the result, but should.",
-        )
+        words = f"{names} {'has' if len(ignored) == 1 else 'have'} no effect on the result"
+        start = f"{finding} In" if finding else "in"
+        return "argument", f"{start} the calls tried, {words}, but should."
 
     kind, sentence = (
         ("probe", finding) if finding else next(_findings(recorded, watched, cases), ("", ""))

@@ -38,7 +38,7 @@ def _logistic(name: str, returns: Function, of: str, penalty_ask: str, loss_ask:
     factors = {"n": len(X), "log(2)": np.log(2), "log(10)": np.log(10)}
     probes = [
         Probe(
-            f"{of}the penalty, the part that lam scales,",
+            f"{of}the penalty, taken as what lam = 1 adds to lam = 0,",
             lambda f: penalty(f, 1.0),
             penalty_ask,
             factors,
@@ -258,8 +258,8 @@ EXERCISES = [
         "backtracking_descent",
         shaped(lambda x0: (None, len(x0)), paths.PATH_HINT),
         paths.stepping(_searched, "where each search should accept alpha at once, ")
-        + paths.stopping(_searched)
-        + _BACKTRACKING,
+        + _BACKTRACKING
+        + paths.stopping(_searched),
         examples="""
         >>> fun = lambda x: 4 * x[0] ** 2 + x[1] ** 2 / 4
         >>> grad = lambda x: np.array([8 * x[0], x[1] / 2])

@@ -106,7 +106,7 @@ EXERCISES = [
             ),
             Probe(
                 "with a zero beside a positive or negative entry, the norm",
-                lambda f: [f(np.array([size, 0.0]), 1.5) for size in (2, -2)],
+                lambda f: [f(np.array(w), 1.5) for w in ([0.0, 2.0], [-2.0, 0.0])],
                 "The zero adds nothing, and the other entry counts by its size, in any scaling "
                 "too.",
             ),

@@ -87,7 +87,7 @@ EXERCISES = [
                 )
                 for where, settings in _PENALTIES.items()
             ],
-            *one_class.lossless_probes(2),
+            *one_class.lossless_probes(one_class.rho_probe(2, 0.25, 1), 2),
             *_hinge_term(
                 OBJECTIVE,
                 "Is it the sum of the hinge of each ρ − ⟨w, x⟩, divided by nν?",

@@ -91,9 +91,9 @@ EXERCISES = [
         NUMBER,
         [
             one_class.penalty_probe(
-                "the penalty on w", (1.0,), "It is half of the squared norm of w alone, added once."
+                "the penalty on w", (0.25,), "It is ½‖w‖², added once, with no ρ, n or ν in it."
             ),
-            *one_class.lossless_probes(),
+            *one_class.lossless_probes(one_class.rho_probe(0.25)),
             *_loss_term(
                 OBJECTIVE,
                 "Is it the sum of ℓ(ρ − ⟨w, x⟩), with this call's Δ and ε, divided by nν?",

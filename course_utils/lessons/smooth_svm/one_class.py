@@ -88,19 +88,18 @@ def huber_probes(parts: Parts) -> list[Probe]:
     ]
 
 
-def _rho_probe(*settings: float) -> Probe:
-    """Return the probe that raises ρ and moves the samples with it, so that no loss changes."""
+def _at_origin(f: Function, rho: float, scale: float, settings: tuple[float, ...]) -> float:
+    """Return an objective for samples at the origin, which a ρ far below zero makes safe."""
+    return finite(f(np.append(rho, scale * PARAMS[1:]), np.zeros((N, 3)), *settings))
 
-    def run(f: Function) -> float:
-        raised = [PARAMS, PARAMS + [3, 0, 0, 0]]
-        low, high = [finite(f(params, samples(SAFE, params), *settings)) for params in raised]
-        return high - low
 
+def rho_probe(*settings: float) -> Probe:
+    """Return the probe on an objective's term −ρ. It presumes that safe samples have no loss."""
     return Probe(
         "the term in ρ alone",
-        run,
+        lambda f: _at_origin(f, -4.0, 1, settings) - _at_origin(f, -7.3, 1, settings),
         "ρ is params[0]. It is subtracted once, outside the sum, and is no part of the norm.",
-        {"n": N},
+        {"n": N, "nu": 0.25},
     )
 
 
@@ -108,8 +107,7 @@ def penalty_probe(what: str, settings: tuple[float, ...], ask: str) -> Probe:
     """Return the probe on an objective's penalty. With X = 0, nothing else depends on w."""
 
     def run(f: Function) -> list[float]:
-        points = [PARAMS * [1, scale, scale, scale] for scale in (0.5, 1, 3)]
-        first, *others = [finite(f(params, np.zeros((N, 3)), *settings)) for params in points]
+        first, *others = [_at_origin(f, -4.0, scale, settings) for scale in (0.5, 1, 3)]
         return [value - first for value in others]
 
     return Probe(what, run, ask, {"n": N})
@@ -121,12 +119,11 @@ def safe_probe(what: str, index: Any, settings: tuple[float, ...], ask: str) -> 
         f"with every sample safely normal, {what}",
         lambda f: np.asarray(f(PARAMS, samples(SAFE), *settings))[index],
         ask,
-        {"n": N},
     )
 
 
-def lossless_probes(*before_nu: float) -> list[Probe]:
-    """Return the probes on an objective where no sample has any loss."""
+def lossless_probes(rho: Probe, *before_nu: float) -> list[Probe]:
+    """Return the probes on an objective where no sample has any loss, with `rho` in its place."""
     settings = *before_nu, 1.0
 
     def moved(f: Function) -> float:
@@ -139,7 +136,7 @@ def lossless_probes(*before_nu: float) -> list[Probe]:
             moved,
             "The loss is taken at ρ − ⟨w, x⟩, with ρ = params[0], and is 0 far below zero.",
         ),
-        _rho_probe(*settings),
+        rho,
         safe_probe(
             "the value",
             (),

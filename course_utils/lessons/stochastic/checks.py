@@ -127,9 +127,15 @@ EXERCISES = [
             ),
             Probe(
                 "for a sample in the bend of ℓ or on a joint, the loss term",
-                lambda f: [_loss_term(t, _ROW, 1.0, 2.0)(f) for t in (-2.0, -1.5, 0.5, 2.0)],
+                lambda f: [_loss_term(t, _ROW, 1.0, 2.0)(f) for t in (-1.5, 0.5, 2.0)],
                 "Differentiate the parabola, with its range and with epsilon as given.",
                 {"epsilon": 2.0, "2 · epsilon": 4.0},
+            ),
+            Probe(
+                "for a batch whose rows lie on different pieces of ℓ, the result",
+                lambda f: f(_at(1.9), _ROWS, 1.0, 0.5),
+                "Each row has its own slope ℓ'(ρ − ⟨w, x⟩), and every row counts in the mean, "
+                "even one with slope 0.",
             ),
         ],
         _EPSILON,

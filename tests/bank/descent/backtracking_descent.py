@@ -375,3 +375,17 @@ def backtracking_descent__wrong_endless_search(
             alpha = alpha / 2
         path.append(x := x - alpha * g)
     return np.array(path)
+
+
+def backtracking_descent__wrong_discards_the_search(
+    fun, grad, x0, alpha=1.0, gamma=1e-4, max_iter=1000, tol=1e-6
+):
+    """Drops what armijo_step returns. That gamma has no effect is only a consequence.
+
+    Told: where alpha is too long, the first step size is too high.
+    """
+    path = [x := x0]
+    while len(path) <= max_iter and np.abs(g := grad(x)).max() >= tol:
+        armijo_step(fun, x, g, alpha, gamma)
+        path.append(x := x - alpha * g)
+    return np.array(path)

@@ -203,3 +203,21 @@ def smooth_ocsvm_objective__wrong_rho_in_norm_and_n_is_d(params, X, nu, delta=0.
     penalty = 0.5 * params @ params
     residuals = params[0] - X @ params[1:]
     return penalty - params[0] + huber_loss(residuals, delta, epsilon).sum() / (n * nu)
+
+
+def smooth_ocsvm_objective__wrong_rho_in_the_sum(params, X, nu, delta=0.0, epsilon=0.5):
+    """Subtracts ρ under the sum and its 1/(nν).
+
+    Told: the term in ρ alone is 4 times too large, a factor of nu.
+    """
+    rho, w = params[0], params[1:]
+    return w @ w / 2 + np.mean(huber_loss(rho - X @ w, delta, epsilon) - rho) / nu
+
+
+def smooth_ocsvm_objective__wrong_no_inner_product(params, X, nu, delta=0.0, epsilon=0.5):
+    """Has X * w for X @ w, which is no fault of the term −ρ.
+
+    Told: with every sample safely normal, the value is too high. No sample has any loss then.
+    """
+    rho, w = params[0], params[1:]
+    return w @ w / 2 - rho + huber_loss(rho - X * w, delta, epsilon).sum() / (len(X) * nu)
