@@ -52,13 +52,13 @@ def _has_momentum(f: Function) -> str | None:
 
 _FIRST_STEP: list[Probe | Rule] = [
     *fixed_steps.layout(lambda f, x0, steps: f(SLOPE, _NO_PENALTY, x0, 0.25, steps)),
+    rule(_uses_prox),
     Probe(
         "with a prox that changes nothing, the first step",
         lambda f: np.diff(f(_BOWL, _NO_PENALTY, _START, 0.25, 1), axis=0),
         "It should then be a step of gradient descent.",
         {"alpha": 0.25},
     ),
-    rule(_uses_prox),
     Probe(
         "with a penalty, the first new point",
         lambda f: f(_BOWL, _SHRINK, _START, 0.25, 1)[1],

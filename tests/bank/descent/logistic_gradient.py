@@ -170,7 +170,8 @@ def logistic_gradient__wrong_stable_branches_skip_zero_margin(w, X, y, lam):
 def logistic_gradient__wrong_no_lam_and_no_label_in_exponent(w, X, y, lam):
     """Two mistakes: the penalty's gradient is w without lam; the exponent lacks the label y_i.
 
-    Told: the gradient of the penalty, the part that lam scales, is zero, and should not be.
+    Told: the gradient of the penalty, taken as what lam = 1 adds to lam = 0, is zero, and should
+    not be
     """
     g = w.copy()
     for i in range(X.shape[0]):

@@ -95,7 +95,7 @@ def logistic_objective__wrong_ignores_lambda(w, X, y, lam):
 def logistic_objective__wrong_lost_half(w, X, y, lam):
     """Loses the ½ of the penalty.
 
-    Told: the penalty, the part that lam scales, is 2 times too large.
+    Told: the penalty, taken as what lam = 1 adds to lam = 0, is 2 times too large
     """
     return lam * (w @ w) + np.logaddexp(0, -y * (X @ w)).sum()
 
@@ -138,7 +138,7 @@ def logistic_objective__wrong_identity_half_flipped(w, X, y, lam):
 def logistic_objective__wrong_penalty_inside_sum(w, X, y, lam):
     """Adds the penalty inside the sum, so once for every sample.
 
-    Told: the penalty, the part that lam scales, is 7 times too large, a factor of n.
+    Told: the penalty, taken as what lam = 1 adds to lam = 0, is 7 times too large, a factor of n
     """
     return np.sum(lam / 2 * w @ w + np.logaddexp(0, -y * (X @ w)))
 
@@ -179,7 +179,7 @@ def logistic_objective__wrong_identity_with_positive_part_of_margin(w, X, y, lam
 def logistic_objective__wrong_penalty_added_for_each_sample(w, X, y, lam):
     """The penalty is inside np.sum, where it is broadcast and counted n times.
 
-    Told: the penalty, the part that lam scales, is 7 times too large, a factor of n.
+    Told: the penalty, taken as what lam = 1 adds to lam = 0, is 7 times too large, a factor of n
     """
     z = -y * (X @ w)
     return np.sum(lam / 2 * np.linalg.norm(w) ** 2 + np.logaddexp(0, z))
@@ -205,7 +205,7 @@ def logistic_objective__wrong_vectorize_truncates_to_int(w, X, y, lam):
 def logistic_objective__wrong_unsquared_norm_and_mean_loss(w, X, y, lam):
     """Two mistakes: the norm in the penalty is not squared; the losses are averaged, not summed.
 
-    Told: the penalty, the part that lam scales, is wrong.
+    Told: the penalty, taken as what lam = 1 adds to lam = 0, is wrong
     """
     reg = 0.5 * lam * np.linalg.norm(w)
     data_term = np.mean(np.logaddexp(0, -y * (X @ w)))

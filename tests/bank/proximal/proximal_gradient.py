@@ -61,7 +61,7 @@ def proximal_gradient__wrong_prox_first(grad, prox, x0, alpha, max_iter=1000):
 def proximal_gradient__wrong_own_prox(grad, prox, x0, alpha, max_iter=1000):
     """Calls prox_l1 in place of its argument.
 
-    Told: with a prox that changes nothing, the first step is wrong
+    Told: Do you call the one given
     """
     path = [x0]
     for _ in range(max_iter):
