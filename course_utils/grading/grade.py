@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from course_utils import lessons
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Notebook
-from course_utils.course.settings import Grader
+from course_utils.course.settings import Grader, values
 from course_utils.grading import surroundings
 from course_utils.grading.author_code import solutions
 from course_utils.grading.briefing import Briefing, digest, points_key
@@ -48,16 +48,15 @@ class Graded:
     pictures: dict[str, Any] = field(default_factory=dict)
 
 
-def own_work_limits() -> Grader:
+def own_work_limits(**limits: Any) -> Grader:
     """Return the limits for code of one's own, which needs no confinement where there is none."""
-    return Grader(unconfined=bool(confinement.missing()))
+    return Grader(**limits | {"unconfined": bool(confinement.missing())})
 
 
 def grade_own(folder: Path, assignment: Assignment) -> list[Graded]:
     """Grade a folder of one's own, such as the solutions."""
     briefing = Briefing.of(assignment)
-    limits = Grader(**briefing.limits.trait_values(config=True))
-    limits.unconfined = bool(confinement.missing())
+    limits = own_work_limits(**values(briefing.limits))
     return grade_folder(folder, replace(briefing, limits=limits))
 
 
