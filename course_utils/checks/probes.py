@@ -18,8 +18,10 @@ from typing import Any
 
 import numpy as np
 
+from course_utils.checks.callbacks import formula as formula
+from course_utils.checks.callbacks import limited as limited
 from course_utils.checks.explain import not_finite
-from course_utils.guard import Endless, Setback, as_array
+from course_utils.guard import Setback, as_array
 
 Function = Callable[..., Any]
 # A slip gets a right function, which takes keywords, and the arguments of the call by name.
@@ -128,37 +130,3 @@ class Exercise:
     probes: Sequence[Probe | Rule] = ()
     slips: Mapping[str, Slip] = field(default_factory=dict)
     examples: str = ""
-
-
-@functools.cache
-def _compiled(source: str) -> Any:
-    return compile(source, "<formula>", "eval")
-
-
-def formula(source: str, **values: Any) -> Function:
-    """Return the function `source`, a lambda, so that a call which gets it can be written out."""
-    function = eval(_compiled(source), {"np": np} | values)
-    function.formula = source, values
-    return function
-
-
-def limited(function: Function, ask: str, calls: int = 2500, name: str = "") -> Function:
-    """Wrap a callback, so that a loop which would never end is stopped and named for what it is."""
-    points: set[bytes] = set()
-
-    @functools.wraps(function)
-    def counted(*args: Any, **kwargs: Any) -> Any:
-        nonlocal calls
-        calls -= 1
-        if len(points) <= 3:
-            points.add(b"".join(np.asarray(arg).tobytes() for arg in args[:1]))
-        if calls >= 0:
-            return function(*args, **kwargs)
-        subject = f"it keeps calling {name or 'the function that it is given'}"
-        if len(points) > 3:
-            raise Endless(f"{subject}, and does not end. {ask}")
-        raise Endless(
-            f"{subject} at the same points. Does each pass of your loop change what its test uses?"
-        )
-
-    return counted

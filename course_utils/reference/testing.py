@@ -4,18 +4,50 @@ They judge the numbers, and leave their form to the visible check, so that a sli
 that one part: a list for an array, an axis of length one too many or too few, a transpose.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
+import copy
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
 
+from course_utils.checks.callbacks import recipes
 from course_utils.guard import Setback, on_copies
 from course_utils.lessons.levels import Challenge
 from course_utils.reference.qp import solve_dual
 
 # CVXOPT stops at a relative gap of 1e-6 by default. This leaves it a margin of a hundred.
 _SOLVER_TOLERANCE = 1e-4
+_KEPT_RESULTS, _KEPT_ENTRIES = 2000, 5000  # How many results are kept, and from arrays how large.
+
+_kept: dict[Hashable, Any] = {}
+
+
+def _key(value: Any) -> Hashable:
+    """Return what decides a value's effect on a result. A TypeError says that this is not known."""
+    if type(value) is np.ndarray and value.dtype.kind in "biuf" and value.size <= _KEPT_ENTRIES:
+        return value.dtype, value.shape, value.tobytes()
+    if isinstance(value, int | float | str | np.ufunc):
+        return repr(value)
+    if callable(value) and value in recipes:
+        maker, args, kwargs = recipes[value]
+        return maker, *kwargs, *map(_key, [*args, *kwargs.values()])
+    if str(getattr(value, "__module__", "")).startswith(f"{__package__}."):
+        return value
+    raise TypeError
+
+
+def _once(function: Callable[..., Any], *args: Any) -> Any:
+    """Return `function(*args)`. A class is tested on the same problems, so ours are solved once."""
+    try:
+        key = tuple(map(_key, (function, *args)))
+    except TypeError:
+        key = None
+    if key in _kept:
+        return _kept[key]
+    result = function(*args)
+    if key and len(_kept) < _KEPT_RESULTS:
+        _kept[key] = copy.deepcopy(result)  # It may be a view of an argument.
+    return result
 
 
 def _copies(args: tuple[Any, ...]) -> list[Any]:
@@ -42,7 +74,7 @@ def assert_close(found: Any, expected: Any, atol: float = 1e-9) -> None:
 
 def assert_agrees(answer: Callable[..., Any], reference: Callable[..., Any], *args: Any) -> None:
     """Require the reference's result. The answer gets copies: `assert_unchanged` looks at that."""
-    assert_close(answer(*_copies(args)), reference(*args))
+    assert_close(answer(*_copies(args)), _once(reference, *args))
 
 
 def assert_unchanged(answer: Callable[..., Any], *args: Any) -> None:
@@ -64,10 +96,14 @@ def assert_subgradient(
 ) -> None:
     """Require the subgradient inequality near x, along the axes and in random directions."""
     g = as_floats(answer(*_copies((x, *args))), x.shape)
-    axes, value = np.eye(len(x)), objective(x, *args)
-    directions = np.vstack([axes, -axes, np.random.default_rng(0).normal(size=(40, len(x)))])
-    for step in 1e-4 * directions:
-        assert objective(x + step, *args) >= value + g @ step - 1e-11, "not a subgradient"
+    value, steps, values = _once(_around, objective, x, *args)
+    assert np.all(values >= value + steps @ g - 1e-11), "not a subgradient"
+
+
+def _around(objective: Callable[..., float], x: np.ndarray, *args: Any) -> tuple[Any, ...]:
+    axes = np.eye(len(x))
+    steps = 1e-4 * np.vstack([axes, -axes, np.random.default_rng(0).normal(size=(40, len(x)))])
+    return objective(x, *args), steps, np.array([objective(x + step, *args) for step in steps])
 
 
 def assert_same_rows(G: Any, h: Any, expected_G: np.ndarray, expected_h: np.ndarray) -> None:
@@ -79,14 +115,12 @@ def assert_same_rows(G: Any, h: Any, expected_G: np.ndarray, expected_h: np.ndar
     assert matches.any(axis=0).all(), "a constraint is missing or wrong"
 
 
-@lru_cache(maxsize=64)  # A class is tested on the same few problems.
-def _dual_minimum(rows: tuple[tuple[float, ...], ...], nu: float) -> float:
-    X = np.array(rows)
+def _dual_minimum(X: np.ndarray, nu: float) -> float:
     return np.sum((X.T @ solve_dual(X, nu)) ** 2) / 2
 
 
 def _assert_optimal(value: float, X: np.ndarray, nu: float) -> None:
-    best = _dual_minimum(tuple(map(tuple, X.tolist())), nu)
+    best = _once(_dual_minimum, X, nu)
     assert abs(value - best) <= _SOLVER_TOLERANCE * (0.1 + best), "not optimal"
 
 

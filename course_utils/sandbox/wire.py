@@ -1,8 +1,8 @@
 """Calls between the judge and the student process, in both directions, over one socket.
 
 Only numbers, strings, arrays and plain containers cross, as MessagePack: nothing is unpickled.
-A function crosses as a handle through which the other side can call it. One of NumPy's own, such
-as `np.sign`, crosses by name, which saves a long run its thousands of round trips.
+A function crosses as a handle through which the other side can call it. One of NumPy's own crosses
+by name and a formula by its recipe, which saves a long run its thousands of round trips.
 """
 
 import builtins
@@ -18,6 +18,7 @@ import numpy as np
 from scipy.optimize import OptimizeResult
 
 from course_utils import guard
+from course_utils.checks import callbacks
 
 Arrays = dict[int | str, np.ndarray]  # The arrays among a call's arguments, by place or keyword.
 
@@ -49,8 +50,8 @@ class Peer:
 
     # What a served function may raise without ending this side.
     reported: type[BaseException] = Exception
-    # Only the judge sends NumPy's functions by name. If it took them, a student could make a lent
-    # solver loop inside the judge, where no limit sees it.
+    # Only the judge sends functions by name or by recipe. If it took them, a student's code would
+    # run inside the judge, where no limit sees it.
     is_judge = True
 
     def __init__(self, connection: socket.socket) -> None:
@@ -123,7 +124,7 @@ class Peer:
             base = getattr(builtins, kind, None)
             # Not every class will do: StopIteration could end a test's loop as if it had passed.
             if not (isinstance(base, type) and issubclass(base, _ERRORS)) or "Unicode" in kind:
-                base = Exception
+                base = guard.Endless if kind == "Endless" else Exception
             error = type(_identifier(kind), (base,), {})(message)
         error.student_origin = origin
         return error
@@ -186,6 +187,8 @@ class Peer:
                 return plain(value)
         if self.is_judge and isinstance(value, np.ufunc) and value in _UFUNCS:
             return {_TAG: ["ufunc", _UFUNCS[value]]}
+        if self.is_judge and callable(value) and value in callbacks.recipes:
+            return {_TAG: ["recipe", *callbacks.recipes[value]]}
         if callable(value):
             self.offered[handle := f"#{len(self.offered)}"] = value
             return {_TAG: ["function", handle]}
@@ -210,6 +213,8 @@ class Peer:
                 return OptimizeResult(fields)
             case ["ufunc", str(name)] if not self.is_judge:
                 return getattr(np, name)
+            case ["recipe", maker, args, kwargs] if not self.is_judge:
+                return callbacks.MAKERS[maker](*args, **kwargs)
             case ["function", str(handle)]:
                 return self.remote(handle)
             case ["other", str(kind)]:
