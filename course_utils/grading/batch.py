@@ -1,31 +1,25 @@
-"""Grade a class: whoever is new or changed, on every core, with one writer to the gradebook."""
+"""Grade a class: whoever is new or changed, on every core, with one writer to the gradebook.
+
+What only grading needs is imported late, so that a run with nothing to do does not wait for it.
+"""
 
 import contextlib
-import multiprocessing
-import os
-import sys
-import threading
+import functools
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-import filelock
 from nbgrader.api import Gradebook
 from nbgrader.utils import parse_utc
-from tqdm import tqdm
 
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
-from course_utils.course.settings import CONFIG
-from course_utils.grading import gradebook, registration, standings, worker
+from course_utils.grading import gradebook, registration, standings
 from course_utils.grading.briefing import points_key
 from course_utils.grading.gradebook import Recorded
 from course_utils.grading.results import NotebookResult, Result
 from course_utils.grading.standings import Reader, Standing
-from course_utils.sandbox import confinement
 from course_utils.submissions import identity
 
 
@@ -51,31 +45,20 @@ def grade(assignments: Sequence[Assignment], force: bool = False) -> Iterator[St
     """Bring autograded/ and the gradebook up to date. With nothing to do, nothing is written."""
     course = assignments[0].course
     with gradebook.opened(course) as book, contextlib.ExitStack() as stack:
-        lock = filelock.FileLock(course.root / ".grading.lock", timeout=0)
-
-        def prepare(assignment: Assignment) -> None:
-            try:
-                stack.enter_context(lock)
-            except filelock.Timeout:
-                raise CourseError(
-                    f"Another grader is at work in {course.root}. Wait until it has finished."
-                ) from None
-            registration.register(book, assignment)
-
+        lock = functools.cache(lambda: stack.enter_context(_lock(course)))
         jobs: list[_Job] = []
         for assignment in assignments:
             if not registration.is_registered(book, assignment):
-                prepare(assignment)
+                lock()
+                registration.register(book, assignment)
             for found in _survey(Reader(book, assignment), force):
                 if isinstance(found, Step):
                     yield found
                 else:
                     jobs.append(found)
         if jobs:
-            _require_confinement(course)
-            for assignment in dict.fromkeys(job.assignment for job in jobs):
-                prepare(assignment)
-            yield from _run(book, jobs)
+            lock()
+            yield from _run(book, course, jobs)
 
 
 def _survey(reader: Reader, force: bool) -> Iterator[Step | _Job]:
@@ -110,53 +93,38 @@ def _settled(reader: Reader, recorded: Recorded | None, step: Step) -> Step:
     return step
 
 
-def _require_confinement(course: Course) -> None:
-    if not course.limits.unconfined and (lack := confinement.missing()):
-        raise CourseError(
-            f"Students' code cannot be confined here: {lack}. Grade on Linux (a virtual machine or "
-            "WSL 2 will do), or let it run with all the rights of your account by setting "
-            f"c.Grader.unconfined = True in {CONFIG}."
-        )
+def _lock(course: Course) -> contextlib.AbstractContextManager[object]:
+    import filelock
 
-
-def _run(book: Gradebook, jobs: list[_Job]) -> Iterator[Step]:
-    readers = {each: Reader(book, each) for each in dict.fromkeys(job.assignment for job in jobs)}
-    pool = ProcessPoolExecutor(
-        min(jobs[0].assignment.course.limits.jobs or os.process_cpu_count() or 1, len(jobs)),
-        multiprocessing.get_context(_start_method()),
-        worker.start,
-        ({each.name: reader.briefing for each, reader in readers.items()},),
-    )
     try:
-        futures = {
-            pool.submit(
-                worker.grade,
-                job.assignment.name,
-                job.before.submitted,
-                [each.folder("submitted", job.before.student) for each in job.assignment.before],
-                job.origins,
-                job.assignment.folder("autograded", job.before.student),
-            ): job
-            for job in jobs
-        }
-        for future in tqdm(as_completed(futures), "Grading", len(jobs), unit="", disable=None):
-            job = futures.pop(future)
-            yield _record(readers[job.assignment], job, future.result())
-    except BrokenProcessPool:
+        return filelock.FileLock(course.root / ".grading.lock", timeout=0).acquire()
+    except filelock.Timeout:
         raise CourseError(
-            "A grading process was killed. Run the command again to resume."
+            f"Another grader is at work in {course.root}. Wait until it has finished."
         ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
-def _start_method() -> str:
-    """Fork where that is safe, since a new process would import nbgrader's command again.
+def _run(book: Gradebook, course: Course, jobs: list[_Job]) -> Iterator[Step]:
+    from course_utils.grading import pool
 
-    NumPy must not be loaded yet, or its number of threads could no longer be set.
-    """
-    is_safe = sys.platform == "linux" and threading.active_count() == 1
-    return "fork" if is_safe and "numpy" not in sys.modules else "spawn"
+    pool.require_confinement(course.limits)
+    readers = {}
+    for assignment in dict.fromkeys(job.assignment for job in jobs):
+        registration.register(book, assignment)
+        readers[assignment] = Reader(book, assignment)
+    tasks = [
+        (
+            job.assignment.name,
+            job.before.submitted,
+            [each.folder("submitted", job.before.student) for each in job.assignment.before],
+            job.origins,
+            job.assignment.folder("autograded", job.before.student),
+        )
+        for job in jobs
+    ]
+    briefings = {each.name: reader.briefing for each, reader in readers.items()}
+    for place, notebooks in pool.results(briefings, course.limits, tasks):
+        yield _record(readers[jobs[place].assignment], jobs[place], notebooks)
 
 
 def _record(reader: Reader, job: _Job, notebooks: list[NotebookResult]) -> Step:

@@ -15,6 +15,8 @@ from course_utils.grading.briefing import Briefing
 from course_utils.grading.results import PICTURES, NotebookResult
 from course_utils.sandbox import launching
 
+Task = tuple[str, Path, list[Path], dict[str, Path], Path]  # The arguments of `grade`.
+
 _briefings: dict[str, Briefing] = {}  # By assignment.
 
 
