@@ -69,8 +69,9 @@ def grade(assignments: Sequence[Assignment], feedback: bool = True, force: bool 
 
             write(step.assignment, step.standing)
     if not tallies:
+        name = "<assignment>" if assignments[1:] else assignments[0].name
         raise CourseError(
-            f"There is nothing in {assignments[0].folder('submitted', '<student>')}. "
+            f"There is nothing in {assignments[0].course.folder('submitted', '<student>', name)}. "
             "Run `optcourse import` or `nbgrader collect` first."
         )
     several = len(assignments) > 1

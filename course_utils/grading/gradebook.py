@@ -85,6 +85,15 @@ def opened(course: Course) -> Iterator[api.Gradebook]:
         ) from None
 
 
+def graded_assignments(book: api.Gradebook) -> list[str]:
+    """Return the names of the assignments in which this grader has scored a notebook."""
+    if not sql.inspect(book.engine).has_table(INPUTS.name):
+        return []
+    scored = sql.select(SUBMITTED.c.notebook_id).join(INPUTS, INPUTS.c.id == SUBMITTED.c.id)
+    names = sql.select(ASSIGNMENTS.c.name).join(NOTEBOOKS).where(NOTEBOOKS.c.id.in_(scored))
+    return sorted(set(book.db.scalars(names)))
+
+
 def auto_scores(notebook: Notebook, result: NotebookResult) -> dict[str, float | None]:
     """Return each graded cell's automatic score. None leaves it to a person."""
     scores: dict[str, float | None] = {

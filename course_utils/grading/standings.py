@@ -7,7 +7,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from course_utils.course.errors import CourseError
-from course_utils.course.folder import Assignment
+from course_utils.course.folder import Assignment, Course
 from course_utils.course.notebook import Notebook
 from course_utils.grading import gradebook, lateness, registration
 from course_utils.grading.briefing import Briefing
@@ -76,6 +76,14 @@ def read(assignment: Assignment) -> Iterator[Standing]:
             raise CourseError("Nothing has been graded yet. Run `optcourse grade` first.")
         for student in reader.students():
             yield reader.standing(student, reader.ledger.read(student), reader.result(student))
+
+
+def without_source(course: Course) -> list[str]:
+    """Return the assignments that have grades, but no longer a notebook under source/."""
+    present = {each.name for each in course.assignments}
+    with gradebook.opened(course) as book:
+        names = gradebook.graded_assignments(book)
+    return [n for n in names if n not in present and not n.endswith(registration.DROPPED)]
 
 
 class Reader:

@@ -10,7 +10,7 @@ from pathlib import Path
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment
 from course_utils.course.output import counted, listing, save
-from course_utils.grading.standings import NOT_GRADED
+from course_utils.grading.standings import NOT_GRADED, without_source
 from course_utils.lms.templates import read_template
 from course_utils.reports import filling, semester
 from course_utils.reports.lines import ATTENTION, EXCUSED, PENDING, Line, lines_of
@@ -67,6 +67,8 @@ def export_grades(
             summary += listing(f"To check{where} before you upload", notes, one_a_line=True)
         else:
             summary += listing(f"Have a note{where}", [n.student for n in lines if n.notes])
+    if len(assignments) == len((course := assignments[0].course).assignments):
+        summary += listing("Graded, but left out since its source is gone", without_source(course))
     return "\n".join(summary)
 
 

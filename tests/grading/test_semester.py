@@ -110,6 +110,15 @@ def test_a_dropped_notebook_keeps_its_marks_until_it_returns(root, optcourse):
     assert totals(root) == {"a": 9.5, "b": 1}
 
 
+def test_the_export_names_a_graded_week_whose_source_is_gone(root, optcourse):
+    assert "left out" not in optcourse("export", "-o", "grades.csv")
+    (root / "source/next").mkdir()
+    (root / "source/both/two.ipynb").rename(root / "source/next/two.ipynb")
+    optcourse("grade")
+    shutil.rmtree(root / "source/both")
+    assert "its source is gone (1):\n  both" in optcourse("export", "-o", "grades.csv")
+
+
 def test_a_moved_notebook_takes_its_marks_along(root, optcourse):
     (root / "source/week2").mkdir()
     (root / "source/both/two.ipynb").rename(root / "source/week2/second.ipynb")

@@ -11,7 +11,7 @@ import pytest
 from coursework import book, needs_confinement
 
 from course_utils import cli
-from course_utils.authoring import build, release
+from course_utils.authoring import build, files
 from course_utils.course.folder import Course
 
 pytestmark = needs_confinement
@@ -34,10 +34,10 @@ def totals(name):
 
 
 def test_it_keeps_its_totals_marks_and_notebooks_through_an_upgrade_and_a_regrade(course, capsys):
-    sources = release.files_in(course / "source")
+    sources = files.files_in(course / "source")
     optcourse("upgrade")
     assert "so that no grade changes (5)" in capsys.readouterr().out
-    assert release.files_in(course / "source") == sources
+    assert files.files_in(course / "source") == sources
     assert Course.open(course).limits.seconds == 6
 
     optcourse("import", str(next(course.glob("imported/downloads/*.zip"))))
