@@ -1,22 +1,18 @@
 """Run the source notebook's test cells against a student's functions, in a clean namespace."""
 
-import builtins
 import contextlib
 import io
-import re
-import traceback
 import warnings
 from dataclasses import dataclass, replace
 
 from course_utils import guard
-from course_utils.checks import CheckFailed
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Cell, Notebook
+from course_utils.grading import failures
 from course_utils.grading.author_code import beside, compiled, namespace, solutions
-from course_utils.grading.denials import why_denied
 from course_utils.grading.results import Verdict
 from course_utils.grading.session import Functions, Session, cause
-from course_utils.sandbox.process import Stopped, TimedOut
+from course_utils.sandbox.process import TimedOut
 from course_utils.sandbox.wire import Broken
 from course_utils.submissions.script import State
 
@@ -50,10 +46,6 @@ class Judgement:
     verdicts: list[Verdict]
     details: dict[str, str]  # By test cell, and for the instructor alone: they quote hidden tests.
     denials: list[str]
-
-
-class _Unanswered(Exception):
-    pass
 
 
 class Judge:
@@ -91,7 +83,7 @@ class Judge:
         )
         cells = self._notebook.tests(exercise)
         verdicts = [self._verdict(cell, best) for cell in cells]
-        details = {cell.name: _detail(cell, best.failures[cell.name]) for cell in cells}
+        details = {cell.name: failures.detail(cell, best.failures[cell.name]) for cell in cells}
         denials = [] if best.passed else [f"{exercise} {why}." for why in best.denials]
         return Judgement(best.answer, verdicts, details, denials)
 
@@ -115,19 +107,21 @@ class Judge:
     def _try(self, exercise: str, state: State, lent: Functions) -> Trial:
         cells = self._notebook.tests(exercise)
         if not self._script.may_answer(exercise, state):
-            return Trial(state, lent, "", {c.name: _Unanswered() for c in cells}, {}, [], 0)
-        failures: dict[str, BaseException | None] = {}
-        borrowed, denials, hung = {}, [], None
+            return Trial(state, lent, "", {c.name: NotImplementedError() for c in cells}, {}, [], 0)
+        failed: dict[str, BaseException | None] = {}
+        borrowed, denials = {}, []
+        failure: BaseException | None = None
         # The visible check tries everything at once, so it goes last: an endless loop on an edge
         # case then leaves the ordinary cases their points.
         for cell in sorted(cells, key=lambda cell: not cell.is_hidden):
-            failures[cell.name] = failure = hung or self._test(cell, state, lent)
-            borrowed[cell.name] = sorted(self._session.borrowed)
-            denials += self._denials(state, failure) if failure else []
-            hung = failure if isinstance(failure, TimedOut) else None
-        points = sum(cell.points for cell in cells if not failures[cell.name])
+            if not isinstance(failure, TimedOut):  # An answer that hangs is waited for once.
+                failure = self._test(cell, state, lent)
+            failed[cell.name], borrowed[cell.name] = failure, sorted(self._session.borrowed)
+            if failure:
+                denials += failures.denials(failure, self._session, state)
+        points = sum(cell.points for cell in cells if not failed[cell.name])
         answer = self._script.definition(exercise, state)
-        return Trial(state, lent, answer, failures, borrowed, list(dict.fromkeys(denials)), points)
+        return Trial(state, lent, answer, failed, borrowed, list(dict.fromkeys(denials)), points)
 
     def _test(self, cell: Cell, state: State, lent: Functions) -> BaseException | None:
         """Run one test cell, and return why it failed."""
@@ -142,31 +136,13 @@ class Judge:
         except CourseError:
             raise
         except Exception as error:
-            if isinstance(error, ImportError | NameError) and not hasattr(error, "student_origin"):
+            if isinstance(error, ImportError | NameError) and not failures.is_students(error):
                 raise CourseError(
                     f"The test {cell.name} cannot run: {error}. A test sees only the setup cell, "
                     "the exercises and its own imports."
                 ) from None
             return error
         return None
-
-    def _denials(self, state: State, failure: BaseException) -> list[str]:
-        """Say which limits and denials may lie behind a failure."""
-        session, code = self._session, "\n".join(self._script.cells)
-        if isinstance(failure, Stopped):
-            return [f"{failure}, which is the grader's limit"]
-        # An answer that raises may lack what any statement left undone, and not just its own.
-        places = state.run if hasattr(failure, "student_origin") else state.needed
-        errors = [session.errors[place] for place in places if place in session.errors]
-        found = [
-            why_denied(error, code) for error in [f"{type(failure).__name__}: {failure}", *errors]
-        ]
-        found += [
-            f"may need a statement that {session.stopped[p]}"
-            for p in places
-            if p in session.stopped
-        ]
-        return list(filter(None, found))
 
     def _verdict(self, cell: Cell, trial: Trial) -> Verdict:
         lent = [n for n in trial.borrowed.get(cell.name, []) if not self._counted[n].passed]
@@ -179,15 +155,13 @@ class Judge:
         if isinstance(failure, Broken):
             message = f"{cell.exercise} {cause(failure)}."
             return replace(verdict, message=message, mistake=message)
-        if not trial.answer and (isinstance(failure, _Unanswered) or _is_stub(failure)):
+        if not trial.answer and failures.is_stub(failure):
             return replace(verdict, message="Not answered.")
         if cell.is_hidden:
-            return replace(verdict, message=_without_values(failure))
+            return replace(verdict, message=failures.without_values(failure))
         if not (message := self._diagnosis(cell, trial)):
             return replace(verdict, passed=True)  # As in a kernel, where no hidden test came first.
-        # Without the student's own code, equal mistakes have equal words and can be counted.
-        mistake = re.sub(r" at `.*?` in \S+:.*", ".", message.partition("\n")[0])
-        return replace(verdict, message=message, mistake=mistake)
+        return replace(verdict, message=message, mistake=failures.mistake(message))
 
     def _diagnosis(self, cell: Cell, trial: Trial) -> str:
         """Run the check again. The student reads this, so its process saw nothing hidden."""
@@ -202,35 +176,4 @@ class Judge:
         if failure is None:
             return ""
         binding = [p for p in trial.state.needed if name in self._script.statements[p].binds]
-        why = session.errors.get(max(binding, default=-1))
-        if why and (_is_stub(failure) or f"{name} is not defined" in str(failure)):
-            return f"{name} was never defined. {why}"
-        if isinstance(failure, Broken):
-            return f"{name} {cause(failure)}."
-        if type(failure) is AssertionError and not hasattr(failure, "student_origin"):
-            return str(failure) or "The check's assertion fails."  # An author's own check.
-        text = str(failure) if isinstance(failure, CheckFailed) else guard.describe(failure)
-        return text.removeprefix(f"✗ {name}: ").removeprefix("○ ")
-
-
-def _is_stub(failure: BaseException) -> bool:
-    return isinstance(failure, NotImplementedError) or str(failure).startswith("○")
-
-
-def _without_values(failure: BaseException) -> str:
-    """Say why a hidden test failed, with no word from it or from the student."""
-    if not hasattr(failure, "student_origin"):
-        return "It does not do what the docstring asks."
-    kind = type(failure).__name__
-    return f"It raised {kind if hasattr(builtins, kind) else 'an error'}."
-
-
-def _detail(cell: Cell, failure: BaseException | None) -> str:
-    if not failure or not cell.is_hidden or isinstance(failure, Broken):
-        return ""
-    frames = traceback.walk_tb(failure.__traceback__)
-    lines = [number for frame, number in frames if frame.f_code.co_filename == "<test>"]
-    if not lines:
-        return ""
-    line = cell.source.split("\n")[lines[-1] - 1].strip()
-    return f"Line {lines[-1]}: {line}\n{type(failure).__name__}: {failure}"
+        return failures.diagnosis(name, failure, session.errors.get(max(binding, default=-1)))
