@@ -56,11 +56,11 @@ class Course:
     @cached_property
     def assignments(self) -> tuple[Assignment, ...]:
         """The folders in source/ whose notebooks use this package, by their first notebook."""
-        first = {
-            name: min(path.name for path in paths)
-            for name in _filling(self.folder("source", ".", "\0"))
-            if any(map(_uses_us, paths := [*self.folder("source", ".", name).glob("*.ipynb")]))
-        }
+        first = {}
+        for name in _filling(self.folder("source", ".", "\0")):
+            paths = sorted(self.folder("source", ".", name).glob("*.ipynb"))
+            if any(b"course_utils" in path.read_bytes() for path in paths):
+                first[name] = paths[0].name
         return tuple(Assignment(self, name) for name in sorted(first, key=lambda n: (first[n], n)))
 
     def select(self, name: str | None = None) -> tuple[Assignment, ...]:
@@ -107,7 +107,7 @@ class Assignment:
     @property
     def before(self) -> tuple[Assignment, ...]:
         """The assignments that come before this one."""
-        return tuple(takewhile(self.__ne__, self.course.assignments))
+        return tuple(takewhile(lambda other: other != self, self.course.assignments))
 
     def students(self) -> list[str]:
         """Return who has a folder under submitted/."""
@@ -119,7 +119,3 @@ def _filling(pattern: Path) -> list[str]:
     before, _, after = str(pattern).partition("\0")
     paths = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}/")  # noqa: PTH207
     return [path[:-1].removeprefix(before).removesuffix(after) for path in paths]
-
-
-def _uses_us(path: Path) -> bool:
-    return b"course_utils" in path.read_bytes()

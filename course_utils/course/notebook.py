@@ -101,6 +101,7 @@ def _read(path: Path, config: Config) -> Notebook:
     from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
 
     solutions, tests = ClearSolutions(config=config), ClearHiddenTests(config=config)
+    for_tasks = [solutions, tests, ClearMarkScheme(config=config)]
     where = ""
     try:
         source = nbformat.read(path, as_version=4)
@@ -108,7 +109,7 @@ def _read(path: Path, config: Config) -> Notebook:
         for cell in released.cells:
             where = f" It is in the cell that begins `{cell.source.partition('\n')[0][:60]}`."
             is_task = cell.metadata.get("nbgrader", {}).get("task")
-            for step in [solutions, tests, *([ClearMarkScheme(config=config)] if is_task else [])]:
+            for step in for_tasks if is_task else [solutions, tests]:
                 step.preprocess_cell(cell, {"language": "python"}, 0)
     except (ValueError, RuntimeError, nbformat.ValidationError) as error:
         raise CourseError(f"{path} cannot be used as a source notebook: {error}.{where}") from None

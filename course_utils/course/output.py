@@ -29,6 +29,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+def first_of(items: list[str], number: int) -> str:
+    """Name the first `number` of the items, and count the rest."""
+    named, rest = ", ".join(items[:number]), items[number:]
+    return f"{named} and {len(rest)} more" if rest else named
+
+
 def listing(heading: str, items: list[str], one_a_line: bool = False) -> list[str]:
     """Return the lines that list `items` under `heading`, or none if there are no items."""
     if not items:

@@ -44,9 +44,9 @@ def read_config(root: Path) -> Config:
 def read_section[Section: Configurable](kind: type[Section], config: Config) -> Section:
     """Return one class's settings. A misspelt name is an error, where traitlets would go on."""
     known = kind.class_trait_names(config=True)
-    for name in sorted(set(config[kind.__name__]) - set(known)):
+    if unknown := set(config[kind.__name__]) - set(known):
         raise CourseError(
-            f"c.{kind.__name__}.{name} is no setting. Choose from {', '.join(known)}."
+            f"c.{kind.__name__}.{min(unknown)} is no setting. Choose from {', '.join(known)}."
         )
     try:
         return kind(**config[kind.__name__])

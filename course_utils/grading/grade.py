@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from course_utils import lessons
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Notebook
+from course_utils.course.output import first_of
 from course_utils.course.settings import Grader, values
 from course_utils.grading import surroundings
 from course_utils.grading.author_code import solutions
@@ -99,11 +100,10 @@ def grade_folder(folder: Path, briefing: Briefing, before: Sequence[Path] = ()) 
 def _best(notebook: Notebook, copies: list[Work], found: Submission, briefing: Briefing) -> Graded:
     """Judge each copy whose code differs. The better score counts, and then the original name."""
     if not copies:
-        missing = _judged(
-            notebook, Work("", flags=["Not submitted, so it scores 0."]), found, briefing
-        )
-        verdicts = missing.result.verdicts
-        verdicts[:] = [replace(verdict, message="Not submitted.") for verdict in verdicts]
+        nothing = Work("", flags=["Not submitted, so it scores 0."])
+        missing = _judged(notebook, nothing, found, briefing)
+        result = missing.result
+        result.verdicts = [replace(each, message="Not submitted.") for each in result.verdicts]
         return missing
 
     def rank(work: Work) -> tuple[bool, bool, int]:
@@ -116,6 +116,7 @@ def _best(notebook: Notebook, copies: list[Work], found: Submission, briefing: B
     if len(distinct) > MAX_COPIES:
         return _unreadable(notebook, f"It comes in over {MAX_COPIES} different copies.", copies[0])
     judged = [_judged(notebook, work, found, briefing) for work in distinct.values()]
+    # A copy that could not be graded beats one that scores 0: the doubt goes to a person.
     best = max(judged, key=lambda each: (each.result.points, bool(each.result.unreadable)))
     for other in (work for work in copies if work is not best.work):
         if any(text and text != best.work.answers.get(n) for n, text in other.answers.items()):
@@ -207,11 +208,12 @@ def _add_documents(graded: list[Graded], briefing: Briefing, found: Submission) 
     shown = {posixpath.basename(name) for each in graded for name in each.pictures}
     documents = written.documents(found, shown)
     contents = [hashlib.sha256(found.files.get(name, b"")).digest() for name in documents]
-    names = ", ".join(documents[:5]) + (f" and {len(documents) - 5} more" if documents[5:] else "")
     for notebook, each in zip(briefing.notebooks, graded, strict=True):
         result = each.result
         if documents and not result.unreadable:
-            result.flags.append(f"Not read, and may hold written answers: {names}.")
+            result.flags.append(
+                f"Not read, and may hold written answers: {first_of(documents, 5)}."
+            )
         for cell in notebook.having("written"):
             if documents:
                 result.answers.setdefault(cell.name, "")

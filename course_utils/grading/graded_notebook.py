@@ -27,10 +27,9 @@ def write(folder: Path, notebook: Notebook, graded: Graded, room: int) -> None:
             own[cell.after].append(_own(f"student-{index}", cell, graded, room))
 
     cells: list[Stored | str] = []
-    if notes := list(
-        filter(None, [result.unreadable, *result.flags, *result.denials, *result.repairs])
-    ):
-        listed = _inert("\n".join(f"- {note}" for note in notes), graded)
+    notes = [result.unreadable, *result.flags, *result.denials, *result.repairs]
+    if any(notes):
+        listed = _inert("\n".join(f"- {note}" for note in notes if note), graded)
         cells.append(_markdown("grader-notes", f"**From the grader**\n\n{listed}"))
     cells += own[""]
     for source, unchanged in zip(notebook.cells, _as_json(notebook), strict=True):
@@ -74,11 +73,10 @@ def _filled(cell: Cell, graded: Graded) -> Stored:
     if verdict and verdict.passed:
         return _printed("✓ Passed" + "".join(f", with a right {name}" for name in verdict.lent))
     why = "Not run."
-    if verdict:  # Formgrader cuts long lines off.
+    if verdict:
         first, _, rest = verdict.message.partition("\n")
-        why = clean(
-            "\n".join(filter(None, [textwrap.fill(first), rest, graded.details[cell.name]]))
-        )
+        parts = [textwrap.fill(first), rest, graded.details[cell.name]]  # Formgrader cuts lines.
+        why = clean("\n".join(filter(None, parts)))
     error = {"output_type": "error", "ename": "Failed", "evalue": why, "traceback": [why]}
     return {"outputs": [error]}
 

@@ -67,9 +67,9 @@ def policy(assignment: Assignment) -> Callable[[str, float, Scores], Lateness]:
         # An extension for one member is the team's.
         of_members = [days for other, days in extended if who.has_member(other)]
         extension = max([allowance.days, *of_members]) * DAY
-        if extension >= seconds and extension:
-            return Lateness(late=False, arithmetic=f"{said}, which the extension covers.")
         if extension:
+            if extension >= seconds:
+                return Lateness(late=False, arithmetic=f"{said}, which the extension covers.")
             seconds -= extension
             said = f"Handed in {duration(seconds)} after the extension of {duration(extension)}"
         if seconds and plugin:

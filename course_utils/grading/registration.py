@@ -19,17 +19,18 @@ def register(book: api.Gradebook, source: Assignment) -> None:
     """Bring one assignment up to date. A notebook that was moved or renamed brings its marks."""
     INPUTS.create(book.db.connection(), checkfirst=True)
     assignment = _assignment(book, source.name)
-    strays = [row for row in book.db.query(api.Notebook) if _is_gone(row, source.course)]
+    strays = _strays(book, source.course)
     for notebook in source.notebooks:
         row = next((row for row in assignment.notebooks if row.name == notebook.name), None)
         earlier = next((stray for stray in strays if _is_same(stray, notebook)), None)
         if earlier and not (row and row.submissions):
             if row:
                 _delete(book, *_cells(row), row)
-            strays.remove(row := earlier)
-            row.name = notebook.name
+            strays.remove(earlier)
+            row, earlier.name = earlier, notebook.name
             _move(book, row, assignment)
-        book.db.add(row := row or api.Notebook(name=notebook.name, assignment=assignment))
+        row = row or api.Notebook(name=notebook.name, assignment=assignment)
+        book.db.add(row)
         _register_cells(book, row, notebook)
     for row in (row for row in strays if row.assignment is assignment):
         if not row.submissions:
@@ -50,25 +51,32 @@ def is_registered(book: api.Gradebook, source: Assignment) -> bool:
 
 def awaits(book: api.Gradebook, source: Assignment) -> bool:
     """Say whether a notebook has been moved here, and its marks have not followed yet."""
-    strays = [row for row in book.db.query(api.Notebook) if _is_gone(row, source.course)]
     return any(
         _is_same(row, notebook) and row.submissions
-        for row in strays
+        for row in _strays(book, source.course)
         for notebook in source.notebooks
     )
 
 
 def _assignment(book: api.Gradebook, name: str) -> Any:
     row = book.db.query(api.Assignment).filter_by(name=name).first()
-    book.db.add(row := row or api.Assignment(name=name, course_id=book.course_id))
+    if not row:
+        row = api.Assignment(name=name, course_id=book.course_id)
+        book.db.add(row)
     return row
 
 
-def _is_gone(row: Any, course: Course) -> bool:
-    return not (course.folder("source", ".", row.assignment.name) / f"{row.name}.ipynb").exists()
+def _strays(book: api.Gradebook, course: Course) -> list[Any]:
+    """Return the gradebook's notebooks that are no longer at their place in source/."""
+    return [
+        row
+        for row in book.db.query(api.Notebook)
+        if not (course.folder("source", ".", row.assignment.name) / f"{row.name}.ipynb").exists()
+    ]
 
 
 def _is_same(row: Any, notebook: Notebook) -> bool:
+    """Say whether the row has more than half of the notebook's graded cells."""
     graded = {cell.name for cell in notebook.having("test", "written")}
     return 2 * len(graded & {cell.name for cell in row.grade_cells}) > len(graded)
 
@@ -90,8 +98,10 @@ def _is_by_hand(grades: list[Any], comments: list[Any]) -> bool:
 
 def _move(book: api.Gradebook, row: Any, target: Any) -> None:
     """Hand a notebook and everyone's work on it to another assignment."""
+    if row.assignment is target:
+        return
     origin = row.assignment.name
-    for submitted in list(row.submissions) if row.assignment is not target else ():
+    for submitted in list(row.submissions):
         grades, comments, old = submitted.grades, submitted.comments, submitted.assignment
         if all(grade.auto_score == 0 for grade in grades) and not _is_by_hand(grades, comments):
             _delete(book, *grades, *comments, submitted)  # It may not be due yet in its new place.
@@ -116,7 +126,8 @@ def _register_cells(book: api.Gradebook, row: Any, notebook: Notebook) -> None:
     old = {(type(cell), cell.name): cell for cell in _cells(row)}
     with book.db.no_autoflush:
         for kind, name, values in _cell_rows(notebook):
-            book.db.add(cell := old.pop((kind, name), None) or kind(name=name, notebook=row))
+            cell = old.pop((kind, name), None) or kind(name=name, notebook=row)
+            book.db.add(cell)
             for column, value in values.items():
                 setattr(cell, column, value)
     for cell in old.values():
@@ -135,7 +146,8 @@ def _cell_rows(notebook: Notebook) -> Iterator[tuple[Any, str, dict[str, Any]]]:
         if cell.role in ("test", "written"):
             table = api.TaskCell if cell.is_task else api.GradeCell
             yield table, cell.name, kind | {"max_score": cell.points}
-        if is_solution := cell.role in ("answer", "written") and not cell.is_task:
+        is_solution = cell.role in ("answer", "written") and not cell.is_task
+        if is_solution:
             yield api.SolutionCell, cell.name, {}
         stored = from_dict(cell.stored | {"source": cell.released if is_solution else cell.source})
         if is_solution or utils.is_locked(stored):

@@ -78,9 +78,10 @@ class Result:
             NotebookResult(**each | {"verdicts": [Verdict(**v) for v in each["verdicts"]]})
             for each in stored["notebooks"]
         ]
-        for each in notebooks if stored["format"] == 1 else ():
+        if stored["format"] == 1:
             # Whether a changed answer still waits to be confirmed is for the gradebook to say.
-            each.flags = [flag for flag in each.flags if "since it was marked" not in flag]
+            for each in notebooks:
+                each.flags = [flag for flag in each.flags if "since it was marked" not in flag]
         return cls(stored["submission"], stored["grader"], notebooks, stored["format"])
 
 

@@ -17,7 +17,7 @@ def score(folder: Path, course: Course) -> str:
     found = {each: [g.result for g in grade_own(folder, each)] for each in course.select()}
     begun = [a for a, results in found.items() if any(any(r.answers.values()) for r in results)]
     present = [a for a, results in found.items() if any(r.file for r in results)]
-    assignments = begun or (present or list(found))[:1]
+    assignments = begun or present[:1] or list(found)[:1]
     lines = [line for each in assignments for result in found[each] for line in _lines(result)]
     for each in assignments:
         possible = sum(cell.points for n in each.notebooks for cell in n.having("test"))

@@ -125,7 +125,7 @@ class Session:
 
     def _run_all(self, sandbox: Sandbox, state: State, places: Places) -> bool:
         """Run statements, unless one loses the process: that one is left out from now on."""
-        ended = -1  # In a kernel an error ends its cell, unless it arises only here.
+        ended = None  # The cell that an error has ended, as in a kernel. A denial ends none.
         for place in places:
             statement, cell = self.script.statements[place], self.script.cell_of[place]
             if self._spent > _EVERYTHING * self._limits.seconds:

@@ -4,23 +4,20 @@ The latest attempt counts, notebook by notebook and file by file, but an untouch
 notebook never replaces a worked one. Copies within one attempt are all left to the grader.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import reduce
-from itertools import count
-from operator import or_
-from pathlib import PurePosixPath
 
 from course_utils.course.notebook import Notebook
 from course_utils.course.output import counted
 from course_utils.submissions.archives import Item
-from course_utils.submissions.identity import BOOKKEEPING, Identity, Record, Upload
-from course_utils.submissions.notebook_file import parse
-from course_utils.submissions.recognition import resembles
-from course_utils.submissions.repair import repair
+from course_utils.submissions.identity import Identity, Record, Upload
+from course_utils.submissions.uploaded_files import File, beside_notebooks, names, without_clashes
+
+Holds = dict[File, dict[str, int]]  # What `File.holds` says of each file.
+Order = dict[str, int]  # The place of each upload, by its digest.
+
+_NO_NOTEBOOK = "The upload holds no notebook"
 
 
 @dataclass(frozen=True)
@@ -31,44 +28,6 @@ class Attempt:
     items: list[Item]
     rank: int  # As in `Upload`.
     time: str = ""  # When it was handed in, if the download says.
-
-
-@dataclass(frozen=True)
-class File:
-    path: str
-    data: bytes
-    upload: str  # The digest of the one that it came in.
-
-    @property
-    def is_notebook(self) -> bool:
-        looks_like_one = re.match(rb"(\xef\xbb\xbf)?\s*\{", self.data) and b'"cells"' in self.data
-        return self.path.lower().endswith(".ipynb") or bool(looks_like_one)
-
-    @property
-    def is_damaged(self) -> bool:
-        with suppress(ValueError):
-            parse(self.path, self.data)
-            return False
-        return True
-
-    def mentions(self, notebook: Notebook) -> bool:
-        """Say quickly, and of a damaged file too, whether this may be a copy of `notebook`."""
-        return notebook.name in self.path or any(
-            f"def {exercise}(".encode() in self.data for exercise in notebook.exercises
-        )
-
-    def holds(self, course: Sequence[Notebook]) -> dict[str, int]:
-        """Return the course's notebooks that this is a copy of, and the answers given in each."""
-        if not self.is_notebook:
-            return {}
-        try:
-            file = parse(self.path, self.data)
-        except ValueError:
-            return {each.name: 0 for each in course if self.mentions(each)}
-        return {
-            each.name: sum(map(bool, repair(file, each).answers.values()))
-            for each in resembles(file, course)
-        }
 
 
 @dataclass(frozen=True)
@@ -108,13 +67,13 @@ def merge(
     if old:
         # Recognising notebooks is slow, and a first attempt needs none of it.
         holds = {file: file.holds(course) for file in old + new.files}
-        arrived = _beside_notebooks(new.files, [file for file in old if holds[file]])
+        arrived = beside_notebooks(new.files, [file for file in old if holds[file]])
         holds |= {moved: holds[file] for moved, file in zip(arrived, new.files, strict=True)}
         files = _counting(old + arrived, holds, order)
         leads = _leading(files, holds, order, assigned) in (place, None)
         replaced = {f.data for f in old if any(holds[f].values())} - {f.data for f in files}
         doubts = _doubts(held.record, upload, arrived, files, bool(replaced))
-        doubts += _shrunk([holds[file] for file in old + arrived], [holds[file] for file in files])
+        doubts += _shrunk(holds, old + arrived, files)
         if leads and replaced and new.record.identity.late and held.record.identity.late is False:
             doubts.append("A late upload has replaced work that was on time.")
         if not leads and uploads[-1] is upload and (added := [f for f in arrived if f in files]):
@@ -125,17 +84,8 @@ def merge(
             )
     uploads[place] = replace(upload, doubts=(*upload.doubts, *doubts))
 
-    files = _without_clashes(sorted(files, key=lambda file: -order.get(file.upload, -1)))
-    has_work = any(file.is_notebook for file in files)
-    refusal = held.refusal
-    if place == len(uploads) - 1 and (new.refusal or any(file.is_notebook for file in new.files)):
-        refusal = new.refusal
-    if not has_work:
-        refusal = (
-            refusal or f"The upload holds no notebook{f', only {names(files)}' if files else ''}."
-        )
-    elif refusal.startswith("The upload holds no notebook"):
-        refusal = ""
+    files = without_clashes(sorted(files, key=lambda file: -order.get(file.upload, -1)))
+    refusal = _refusal(held, new, files, is_latest=place == len(uploads) - 1)
 
     who, time = held.record.identity, held.time
     said = new.record.identity
@@ -146,8 +96,14 @@ def merge(
     return Holding(record, files, time, refusal)
 
 
-def names(files: list[File]) -> str:
-    return ", ".join(repr(file.path) for file in files[:3]) + (" and more" if files[3:] else "")
+def _refusal(held: Holding, new: Holding, files: list[File], is_latest: bool) -> str:
+    """Say why the folder cannot be graded. Only a later notebook lifts a refusal."""
+    refusal = held.refusal
+    if is_latest and (new.refusal or any(file.is_notebook for file in new.files)):
+        refusal = new.refusal
+    if any(file.is_notebook for file in files):
+        return "" if refusal.startswith(_NO_NOTEBOOK) else refusal
+    return refusal or (f"{_NO_NOTEBOOK}, only {names(files)}." if files else f"{_NO_NOTEBOOK}.")
 
 
 def _precedes(new: Upload, old: Upload) -> bool:
@@ -155,35 +111,26 @@ def _precedes(new: Upload, old: Upload) -> bool:
     return (new.source == old.source or (new.timed and old.timed)) and new.rank < old.rank
 
 
-def _beside_notebooks(new: list[File], notebooks: list[File]) -> list[File]:
-    """Put loose files into the folder of the notebooks that they join, so that imports work."""
-    homes = {PurePosixPath(file.path).parent for file in notebooks}
-    if len(homes) != 1 or any("/" in file.path for file in new):
-        return new
-    return [replace(file, path=str(min(homes) / file.path)) for file in new]
-
-
-def _counting(
-    files: list[File], holds: dict[File, dict[str, int]], order: dict[str, int]
-) -> list[File]:
+def _counting(files: list[File], holds: Holds, order: Order) -> list[File]:
     """Return the files that no better attempt has a version of."""
 
-    def claims(file: File) -> dict[str, tuple[bool, int]]:
+    def parts(file: File) -> dict[str, int]:
+        """Return what the file is a version of: the notebooks that it holds, or else its path."""
         # Names cannot tell: "hw-2.ipynb" may be a second upload of "hw.ipynb", or notebook 2.
-        parts = holds[file] or {f"/{file.path}": 0}
-        return {part: (n > 0, order.get(file.upload, -1)) for part, n in parts.items()}
+        return holds[file] or {f"/{file.path}": 0}
 
-    best: dict[str, tuple[bool, int]] = {}
-    for file in files:
-        best |= {part: max(claim, best.get(part, claim)) for part, claim in claims(file).items()}
-    return [f for f in files if any(best[part][1] == n for part, (_, n) in claims(f).items())]
+    # Each part is taken from the last upload with answers in it, or else from the last of all.
+    claims = sorted(
+        (answers > 0, order.get(file.upload, -1), part)
+        for file in files
+        for part, answers in parts(file).items()
+    )
+    taken_from = {part: place for _, place, part in claims}
+    return [f for f in files if order.get(f.upload, -1) in map(taken_from.get, parts(f))]
 
 
 def _leading(
-    files: list[File],
-    holds: dict[File, dict[str, int]],
-    order: dict[str, int],
-    assigned: Sequence[Notebook],
+    files: list[File], holds: Holds, order: Order, assigned: Sequence[Notebook]
 ) -> int | None:
     """Return the place of the last upload that brought work, and so decides the lateness."""
     found = [
@@ -220,31 +167,18 @@ def _doubts(
     return doubts
 
 
-def _shrunk(before: list[dict[str, int]], kept: list[dict[str, int]]) -> list[str]:
+def _shrunk(holds: Holds, offered: list[File], kept: list[File]) -> list[str]:
     """Name the notebooks whose latest copy has fewer answers, as when the wrong file is sent."""
-    most, now = (reduce(or_, map(Counter, each), Counter[str]()) for each in (before, kept))
+
+    def most_answers(files: list[File]) -> Counter[str]:
+        found: Counter[str] = Counter()
+        for file in files:
+            found |= Counter(holds[file])
+        return found
+
+    most, now = most_answers(offered), most_answers(kept)
     return [
         f"The latest {name} counts, with {counted(now[name], 'answer')} where an earlier one had "
         f"{most[name]}."
         for name in most - now
     ]
-
-
-def _without_clashes(files: list[File]) -> list[File]:
-    """Number any file whose name is taken, on a system that ignores case, or is one of ours."""
-    files = [
-        replace(file, path=f"student-{file.path}")
-        if file.path.split("/")[0].lower() in BOOKKEEPING
-        else file
-        for file in files
-    ]
-    taken = {str(parent).lower() for file in files for parent in PurePosixPath(file.path).parents}
-    distinct = []
-    for file in files:
-        wanted = path = PurePosixPath(file.path)
-        numbers = count(2)
-        while str(path).lower() in taken:
-            path = wanted.with_name(f"{wanted.stem} ({next(numbers)}){wanted.suffix}")
-        taken.add(str(path).lower())
-        distinct.append(replace(file, path=str(path)))
-    return distinct

@@ -12,6 +12,7 @@ from course_utils.course.settings import MB, Grader
 from course_utils.submissions import identity
 from course_utils.submissions.archives import LITTER
 from course_utils.submissions.notebook_file import SubmittedFile, clean, parse
+from course_utils.submissions.recognition import defines_an_exercise
 
 Files = Mapping[str, bytes]  # By their paths inside a folder, with forward slashes.
 
@@ -48,7 +49,7 @@ class Submission:
 
         def might_hold_it(name: str) -> bool:
             content, suffix = self.files.get(name, b""), Path(name).suffix.lower()
-            if suffix == ".py" and any(f"def {f}(".encode() in content for f in notebook.exercises):
+            if suffix == ".py" and defines_an_exercise(content, notebook):
                 return True
             if notebook.name.lower() in name.lower():
                 return True
@@ -66,23 +67,17 @@ def read(folder: Path, limits: Grader, handed_out: Files) -> Submission:
         if name.endswith("/"):
             submission.files[name] = b""
             continue
-        is_hidden = _is_hidden(name)  # Code may read it, but nobody answers a question there.
         obstacle = _obstacle(path, limits)
         if not obstacle and (room := room - path.stat().st_size) < 0:
             obstacle = f"is past the first {MAX_FOLDER_MB} MB of the submission"
         if obstacle:
-            submission.unread |= {} if is_hidden else {name: obstacle}
+            if not _is_hidden(name):
+                submission.unread[name] = obstacle
         elif name == identity.REFUSED:
             submission.refused = path.read_text(encoding="utf-8", errors="replace").strip()[:500]
         elif name not in identity.BOOKKEEPING:
             submission.files[name] = content = path.read_bytes()
-            is_lesson = "lessons" in Path(name).parts and path.suffix in (".py", ".json", ".npz")
-            if (
-                (path.name, content) in given
-                or path.name in _INSTALLATION
-                or is_lesson
-                or is_hidden
-            ):
+            if (path.name, content) in given or _holds_no_answer(name):
                 continue
             try:
                 submission.notebooks.append(parse(name, content))
@@ -122,10 +117,9 @@ def sealed(guide: str) -> str:
 
 def _is_untouched(guide: bytes) -> bool:
     text = guide.decode("utf-8-sig", "replace")
-    seal = _SEAL.search(text[-100:])
-    return _checksum(text.removesuffix(seal[0] if seal else "")) == (
-        seal[1] if seal else _FIRST_GUIDE
-    )
+    if seal := _SEAL.search(text[-100:]):
+        return _checksum(text.removesuffix(seal[0])) == seal[1]
+    return _checksum(text) == _FIRST_GUIDE
 
 
 def _checksum(text: str) -> str:
@@ -144,6 +138,13 @@ def _files(folder: Path) -> Iterator[tuple[str, Path]]:
             yield path.relative_to(folder).as_posix(), path
         if not folders and not names and Path(parent) != folder:
             yield f"{Path(parent).relative_to(folder).as_posix()}/", Path(parent)
+
+
+def _holds_no_answer(name: str) -> bool:
+    """Say whether this is a file that code may read, but in which nobody answers a question."""
+    path = Path(name)
+    is_lesson = "lessons" in path.parts and path.suffix in (".py", ".json", ".npz")
+    return is_lesson or path.name in _INSTALLATION or _is_hidden(name)
 
 
 def _is_hidden(name: str) -> bool:

@@ -41,6 +41,11 @@ def defined(source: str, notebook: Notebook) -> list[str]:
     return [name for name in notebook.exercises if name in functions]
 
 
+def defines_an_exercise(content: bytes, notebook: Notebook) -> bool:
+    """Say this of a file that is not read as a notebook, such as a damaged one or a module."""
+    return any(f"def {exercise}(".encode() in content for exercise in notebook.exercises)
+
+
 @dataclass(frozen=True)
 class _Index:
     """A notebook's cells by what gives them away."""
@@ -69,19 +74,18 @@ def _index(notebook: Notebook) -> _Index:
 
 def resembles(file: SubmittedFile, assigned: Sequence[Notebook]) -> list[Notebook]:
     """Return the notebook that `file` is a copy of, and any other that was merged into it."""
+    if is_another_lesson(file, assigned):
+        return []
     functions = frozenset().union(*(_functions(cell.source) for cell in file.cells))
     lines = _all_lines(cell.source for cell in file.cells)
-    answered, shared = [], []
+    # By notebook: the share of its exercises that are here, and that plus the share of its lines.
+    answered, likeness = {}, {}
     for notebook in assigned:
-        answered.append(len(functions & {*notebook.exercises}) / max(len(notebook.exercises), 1))
-        released = _index(notebook).all_lines
-        shared.append(len(lines & released) / len(released))
-    best = 0.0 if is_another_lesson(file, assigned) else max(map(sum, zip(answered, shared)))  # noqa: B905
-    return [
-        notebook
-        for notebook, code, text in zip(assigned, answered, shared, strict=True)
-        if best and (code + text == best > 0.1 or code > 0.5)
-    ]
+        exercises, released = notebook.exercises, _index(notebook).all_lines
+        answered[notebook] = len(functions.intersection(exercises)) / max(len(exercises), 1)
+        likeness[notebook] = answered[notebook] + len(lines & released) / len(released)
+    best = max(likeness.values())
+    return [n for n in assigned if (likeness[n] == best and best > 0.1) or answered[n] > 0.5]
 
 
 def is_another_lesson(file: SubmittedFile, assigned: Sequence[Notebook]) -> bool:
@@ -96,7 +100,8 @@ def is_packaging(cell: SubmittedCell) -> bool:
     return cell.source.startswith(("**On Colab.** Run the next", "# @title Run this cell first"))
 
 
-def _recognise(cell: SubmittedCell, notebook: Notebook) -> Cell | None:
+def recognise(cell: SubmittedCell, notebook: Notebook) -> Cell | None:
+    """Return the course's cell that this is, or None for one of the student's own."""
     index = _index(notebook)
     if cell.is_code and (names := defined(cell.source, notebook)):
         return index.labels[names[0]]
@@ -110,7 +115,7 @@ def _recognise(cell: SubmittedCell, notebook: Notebook) -> Cell | None:
         return index.texts[text]
     lines = telling_lines(cell.source)
     shared = Counter(index.lines[line].name for line in lines if line in index.lines)
-    for known in notebook.cells if shared else ():
+    for known in (known for known in notebook.cells if known.name in shared):
         if known.role != "answer" and shared[known.name] > len(telling_lines(known.released)) / 2:
             return known
     # With none of its text left, a provided cell was reused for something else.
@@ -130,8 +135,3 @@ def as_code(cells: list[SubmittedCell], notebook: Notebook) -> list[SubmittedCel
         else cell
         for cell in cells
     ]
-
-
-def identify(cells: list[SubmittedCell], notebook: Notebook) -> list[Cell | None]:
-    """Return for each cell the course's cell that it is, or None for one of the student's own."""
-    return [_recognise(cell, notebook) for cell in cells]

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from course_utils.course.notebook import Cell, Notebook
+from course_utils.course.output import first_of
 from course_utils.submissions.notebook_file import SubmittedCell, SubmittedFile, saved_output
 from course_utils.submissions.recognition import (
     as_code,
     defined,
-    identify,
     is_packaging,
+    recognise,
     squeezed,
 )
 
@@ -44,7 +45,7 @@ def repair(file: SubmittedFile, notebook: Notebook) -> Work:
     """Return the student's work in `file`, with a note on each thing that had to be mended."""
     typed = [cell for cell in file.cells if cell.source.strip() and not is_packaging(cell)]
     cells = as_code(typed, notebook)
-    known = identify(cells, notebook)
+    known = [recognise(cell, notebook) for cell in cells]
     asks = {notebook.question(cell).name: cell.name for cell in notebook.having("written")}
     counts = Counter(cell.name for cell in known if cell)
 
@@ -146,11 +147,7 @@ def _repairs(
         "Turned back into code": [k.name for c, k in graded if k.is_code and not c.is_code],
         "Ignored the tag skip-execution": [known.name for cell, known in graded if cell.skipped],
     }
-    notes = [
-        f"{what}: {', '.join(names[:4])}{f' and {len(names) - 4} more' * (len(names) > 4)}."
-        for what, names in found.items()
-        if names
-    ]
+    notes = [f"{what}: {first_of(names, 4)}." for what, names in found.items() if names]
     if file.name != f"{notebook.name}.ipynb":
         notes.append(f"Recognised by its content: {file.name}.")
     if file.kernel not in ("", notebook.metadata.get("kernelspec", {}).get("name")):
