@@ -194,6 +194,7 @@ _PLAIN_WORDS = {
     "broadcast": "Two shapes do not fit. Which did you expect on each side?",
     "mismatch in its core dimension": _PRODUCT,
     "not aligned": _PRODUCT,
+    "invalid index to scalar": "One number was indexed, as if it were an array or a pair.",
     "math range error": "That is an overflow: exp cannot go beyond about exp(709).",
     "Numerical result out of range": "That is an overflow: floats end at about 1e308.",
 }

@@ -65,7 +65,8 @@ def pattern(
     if how := not_finite(found):
         return how
     if np.abs(found).max() <= atol:
-        return "is zero, and should not be."
+        is_partly = np.abs(expected).min() <= atol
+        return f"is zero{' throughout' if is_partly else ''}, and should not be."
     if np.abs(expected).max() <= atol:
         return "should be zero, and is not."
 

@@ -32,7 +32,7 @@ Slip = Callable[[Function, dict[str, Any]], Any]
 class Probe:
     """One measurement, compared with that of the solution.
 
-    what: the subject of the sentence "… is 2 times too small."
+    what: the subject of the sentence "… is 2 times too small." It names just what is measured.
     run: takes the function, and returns a fixed count of numbers or raises a Setback.
     ask: what follows the sentence. It must be apt for every answer that fails here.
     factors: ratios that are worth naming, by their names.

@@ -136,7 +136,7 @@ EXERCISES = [
         shaped(lambda k: (k + 1,), "There is a level for each number of units from 0 to k."),
         [
             Probe(
-                "the level with no units",
+                "the first entry, the level with no units,",
                 lambda f: [f(X, 2)[0] for X in (_CROSS, _cross(0.5, 0.25, 3.0))],
                 "With no units R = −X. What is the sum of its squared entries, and which factor "
                 "stands in front of it in f?",

@@ -83,7 +83,8 @@ EXERCISES = [
                 one_class.penalty_probe(
                     f"{where} the penalty on w",
                     settings,
-                    "It should be the p-norm of w alone, raised to power and divided by power.",
+                    "It should be the p-norm of w = params[1:] alone, raised to power and divided "
+                    "by power.",
                 )
                 for where, settings in _PENALTIES.items()
             ],

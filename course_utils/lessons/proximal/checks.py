@@ -35,7 +35,7 @@ def _exact_zeros(f: Function) -> str | None:
 
 def _uses_prox(f: Function) -> str | None:
     if np.array_equal(*(f(_BOWL, prox, _START, 0.25, 1) for prox in (_NO_PENALTY, _SHRINK))):
-        return "prox has no effect on the path. Do you call the one given, and keep its result?"
+        return "prox has no effect on the first new point, which should be what prox returns."
     return None
 
 
@@ -107,6 +107,11 @@ EXERCISES = [
                 "for a weight of exactly ±t, the result",
                 lambda f: [f(np.array([0.0, w, 0.0]), 0.75)[1] for w in (0.75, -0.75)],
                 "Does it belong to one of your cases?",
+            ),
+            Probe(
+                "for a weight a little larger in size than t, the result",
+                lambda f: [f(np.array([0.0, w, 0.0]), 0.75)[1] for w in (1.0, -1.25)],
+                "The cases are told apart by the weight as it was given, before it moves.",
             ),
             Probe(
                 "the entry for ρ, which comes first,",

@@ -91,8 +91,8 @@ def _tolerances(f: Function) -> str | None:
 _BLOCKS = {
     "the loss term's (ρ, ρ) entry": (0, 0),
     "the loss term's (w, w) block": np.s_[1:, 1:],
-    "the loss term's row for ρ": np.s_[0, 1:],
-    "the loss term's column for ρ": np.s_[1:, 0],
+    "the loss term's (ρ, w) block, the first row after its first entry,": np.s_[0, 1:],
+    "the loss term's (w, ρ) block, the first column below its first entry,": np.s_[1:, 0],
 }
 
 
@@ -116,7 +116,7 @@ EXERCISES = [
         shaped(lambda params: (len(params), len(params))),
         [
             one_class.safe_probe(
-                "the row for ρ",
+                "the first row, which is for ρ,",
                 0,
                 (0.25,),
                 "½‖w‖² − ρ is linear in ρ, and only samples in the bend add curvature.",

@@ -91,7 +91,9 @@ EXERCISES = [
         NUMBER,
         [
             one_class.penalty_probe(
-                "the penalty on w", (0.25,), "It is ½‖w‖², added once, with no ρ, n or ν in it."
+                "the penalty on w",
+                (0.25,),
+                "It is ½‖w‖² for w = params[1:], added once, with no ρ, n or ν in it.",
             ),
             *one_class.lossless_probes(one_class.rho_probe(0.25)),
             *_loss_term(

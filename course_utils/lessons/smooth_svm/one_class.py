@@ -148,10 +148,10 @@ def lossless_probes(rho: Probe, *before_nu: float) -> list[Probe]:
 
 def rho_entry_probe(*settings: float) -> Probe:
     ask = (
-        "The loss then has slope 0 at each ρ − ⟨w, x⟩. The derivative of −ρ is left, which stands "
-        "outside the sum and its 1/(nν)."
+        "The result is laid out like params, with ρ first. The loss has slope 0 at each ρ − ⟨w, x⟩ "
+        "here, which leaves the derivative of −ρ, outside the sum and its 1/(nν)."
     )
-    return safe_probe("the ρ entry", 0, settings, ask)
+    return safe_probe("the result's first entry", 0, settings, ask)
 
 
 def _rho_last(right: Function, call: dict[str, Any]) -> Any:

@@ -73,7 +73,7 @@ def _opposite_gradients(f: Function) -> str | None:
 def _rows_that_count(f: Function) -> str | None:
     for length, wanted in [(4, [2, 3]), (5, [2, 3, 4]), (3, [1, 2])]:
         # On rows of the identity matrix, an average gives the weight of each row.
-        if (used := np.flatnonzero(finite(f(np.eye(length, 7)))).tolist()) != wanted:
+        if (used := np.flatnonzero(finite(f(np.eye(length, 7)))).tolist()) and used != wanted:
             return f"on a path of {length} rows it takes in the rows {used}, where {wanted} belong."
     return None
 

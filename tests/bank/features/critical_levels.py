@@ -34,7 +34,7 @@ def critical_levels__wrong_no_n(X, k):
 def critical_levels__wrong_unsquared(X, k):
     """Sums the singular values themselves.
 
-    Told: the level with no units is too low
+    Told: the level with no units, is too low
     """
     s = np.linalg.svd(X)[1]
     return np.array([np.sum(s[j:]) / (2 * len(X)) for j in range(k + 1)])
@@ -43,7 +43,7 @@ def critical_levels__wrong_unsquared(X, k):
 def critical_levels__wrong_kept(X, k):
     """Sums what the units explain.
 
-    Told: the level with no units is zero
+    Told: the level with no units, is zero
     """
     s = np.linalg.svd(X)[1]
     return np.array([np.sum(s[:j] ** 2) / (2 * len(X)) for j in range(k + 1)])
@@ -88,7 +88,7 @@ def critical_levels__wrong_runs_out(X, k):
 def critical_levels__wrong_square_of_sum(X, k):
     """Squares the sum of the remaining singular values.
 
-    Told: the level with no units is too high.
+    Told: the level with no units, is too high.
     """
     s = np.linalg.svd(X)[1]
     return np.array([np.sum(s[j:]) ** 2 / (2 * len(X)) for j in range(k + 1)])

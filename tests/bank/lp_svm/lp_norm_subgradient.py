@@ -178,7 +178,7 @@ def lp_norm_subgradient__wrong_max_for_norm(w, p):
 def lp_norm_subgradient__wrong_numpy_norm(w, p):
     """Uses np.linalg.norm, which overflows at p = 100.
 
-    Told: at p = 100, for entries near 1e4, the subgradient is zero, and should not be.
+    Told: at p = 100, for entries near 1e4, the subgradient is zero throughout, and should not be.
     """
     n = np.linalg.norm(w, p)
     if n == 0:

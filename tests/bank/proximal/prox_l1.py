@@ -110,3 +110,15 @@ def prox_l1__wrong_numerical(params, t):
         return np.sum((z - params) ** 2) / 2 + t * np.abs(z[1:]).sum()
 
     return minimize(cost, params).x
+
+
+def prox_l1__wrong_sequential_masks(params, t):
+    """The dead zone is applied after the shrinking, so weights up to 2t become zero.
+
+    Told: for a weight a little larger in size than t, the result is zero
+    """
+    w = params[1:].copy()
+    w[w > t] -= t
+    w[w < -t] += t
+    w[np.abs(w) <= t] = 0
+    return np.append(params[0], w)

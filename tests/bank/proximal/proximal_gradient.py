@@ -61,7 +61,7 @@ def proximal_gradient__wrong_prox_first(grad, prox, x0, alpha, max_iter=1000):
 def proximal_gradient__wrong_own_prox(grad, prox, x0, alpha, max_iter=1000):
     """Calls prox_l1 in place of its argument.
 
-    Told: Do you call the one given
+    Told: prox has no effect on the first new point
     """
     path = [x0]
     for _ in range(max_iter):

@@ -40,7 +40,8 @@ def smooth_ocsvm_hessian__right_blocks_half_open(params, X, nu, delta=0.0, epsil
 def smooth_ocsvm_hessian__wrong_full_identity(params, X, nu, delta=0.0, epsilon=0.5):
     """Gives ρ the curvature of the penalty, too.
 
-    Told: with every sample safely normal, the row for ρ should be zero, and is not.
+    Told: with every sample safely normal, the first row, which is for ρ, should be zero, and is
+    not.
     """
     A = np.c_[np.ones(len(X)), -X]
     B = A[np.abs(A @ params - delta) < epsilon]
@@ -50,7 +51,7 @@ def smooth_ocsvm_hessian__wrong_full_identity(params, X, nu, delta=0.0, epsilon=
 def smooth_ocsvm_hessian__wrong_mixed_sign(params, X, nu, delta=0.0, epsilon=0.5):
     """Loses the minus of the mixed derivatives.
 
-    Told: the loss term's row for ρ has the wrong sign.
+    Told: the loss term's (ρ, w) block, the first row after its first entry, has the wrong sign.
     """
     B = np.c_[np.ones(len(X)), X][np.abs(params[0] - X @ params[1:] - delta) < epsilon]
     return np.diag([0] + [1] * X.shape[1]) + B.T @ B / (2 * epsilon * len(X) * nu)
@@ -110,7 +111,8 @@ def smooth_ocsvm_hessian__wrong_ignores_nu(params, X, nu, delta=0.0, epsilon=0.5
 def smooth_ocsvm_hessian__wrong_one_sided_bend(params, X, nu, delta=0.0, epsilon=0.5):
     """Counts every sample with t < epsilon as in the bend, the flat piece too.
 
-    Told: with every sample safely normal, the row for ρ should be zero, and is not.
+    Told: with every sample safely normal, the first row, which is for ρ, should be zero, and is
+    not.
     """
     A = np.c_[np.ones(len(X)), -X]
     B = A[A @ params - delta < epsilon]
@@ -143,7 +145,8 @@ def smooth_ocsvm_hessian__wrong_curvature_squared(params, X, nu, delta=0.0, epsi
 def smooth_ocsvm_hessian__wrong_lower_block_missing(params, X, nu, delta=0.0, epsilon=0.5):
     """Fills the mixed derivatives in the first row, but not the first column.
 
-    Told: the loss term's column for ρ is zero, and should not be.
+    Told: the loss term's (w, ρ) block, the first column below its first entry, is zero, and should
+    not be.
     """
     n, d = X.shape
     c = (np.abs(params[0] - X @ params[1:] - delta) < epsilon) / (2 * epsilon * n * nu)
@@ -192,7 +195,7 @@ def smooth_ocsvm_hessian__wrong_inner_instead_of_outer(params, X, nu, delta=0.0,
 def smooth_ocsvm_hessian__wrong_sign_of_cross_terms(params, X, nu, delta=0.0, epsilon=0.5):
     """Stacks (1, x_i) instead of (1, -x_i), so the rho-w entries have the wrong sign.
 
-    Told: the loss term's row for ρ has the wrong sign.
+    Told: the loss term's (ρ, w) block, the first row after its first entry, has the wrong sign.
     """
     n, d = X.shape
     r = params[0] - X @ params[1:]
@@ -222,10 +225,25 @@ def smooth_ocsvm_hessian__wrong_full_identity_and_one_sided_bend(
     """Two mistakes: the penalty's Hessian is the full identity, with a 1 for rho; the test for the
     bend lacks abs, so samples on the flat piece add curvature.
 
-    Told: with every sample safely normal, the row for ρ should be zero, and is not.
+    Told: with every sample safely normal, the first row, which is for ρ, should be zero, and is
+    not.
     """
     n, d = X.shape
     A = np.c_[np.ones(n), -X]
     in_bend = (A @ params - delta) < epsilon
     curvature = in_bend / (2 * epsilon)
     return np.eye(d + 1) + A.T @ np.diag(curvature) @ A / (n * nu)
+
+
+def smooth_ocsvm_hessian__wrong_one_triangle(params, X, nu, delta=0.0, epsilon=0.5):
+    """The mixed block is filled in the first row only.
+
+    Told: the first column below its first entry, is zero
+    """
+    n, d = X.shape
+    c = (np.abs(params[0] - X @ params[1:] - delta) < epsilon) / (2 * epsilon * n * nu)
+    H = np.zeros((d + 1, d + 1))
+    H[0, 0] = c.sum()
+    H[0, 1:] = -c @ X
+    H[1:, 1:] = np.eye(d) + X.T @ np.diag(c) @ X
+    return H

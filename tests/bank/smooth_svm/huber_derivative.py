@@ -68,7 +68,7 @@ def huber_derivative__wrong_adds_delta(x, delta=0.0, epsilon=0.5):
 def huber_derivative__wrong_gap_at_joint(x, delta=0.0, epsilon=0.5):
     """Leaves t = ε out of both masks.
 
-    Told: the slope exactly at the joints t = ±ε is zero, and should not be.
+    Told: the slope exactly at the joints t = ±ε is zero throughout, and should not be.
     """
     t = x - delta
     return (t > epsilon) + (np.abs(t) < epsilon) * (t + epsilon) / (2 * epsilon)

@@ -80,7 +80,7 @@ def huber_loss__wrong_fixed_denominator(x, delta=0.0, epsilon=0.5):
 def huber_loss__wrong_gap_at_joint(x, delta=0.0, epsilon=0.5):
     """Leaves t = ε out of both masks.
 
-    Told: the loss exactly at the joints t = ±ε is zero, and should not be.
+    Told: the loss exactly at the joints t = ±ε is zero throughout, and should not be.
     """
     t = x - delta
     return (t > epsilon) * t + (np.abs(t) < epsilon) * (t + epsilon) ** 2 / (4 * epsilon)
@@ -243,7 +243,7 @@ def huber_loss__wrong_second_if_is_not_elif(x, delta=0.0, epsilon=0.5):
 def huber_loss__wrong_adds_delta_and_misses_joint(x, delta=0.0, epsilon=0.5):
     """Two mistakes: t = x + delta; strict masks leave the joint t = epsilon at 0.
 
-    Told: the loss exactly at the joints t = ±ε is zero, and should not be.
+    Told: the loss exactly at the joints t = ±ε is zero throughout, and should not be.
     """
     t = x + delta
     linear = t > epsilon

@@ -54,7 +54,7 @@ def smooth_ocsvm_gradient__wrong_flipped_sign(params, X, nu, delta=0.0, epsilon=
 def smooth_ocsvm_gradient__wrong_lost_minus_one(params, X, nu, delta=0.0, epsilon=0.5):
     """Forgets the derivative of −ρ.
 
-    Told: with every sample safely normal, the ρ entry is zero, and should not be.
+    Told: with every sample safely normal, the result's first entry is zero, and should not be.
     """
     slopes = huber_derivative(params[0] - X @ params[1:], delta, epsilon) / (len(X) * nu)
     return np.r_[slopes.sum(), params[1:] - X.T @ slopes]
@@ -120,7 +120,7 @@ def smooth_ocsvm_gradient__wrong_loss_for_slope(params, X, nu, delta=0.0, epsilo
 def smooth_ocsvm_gradient__wrong_scales_everything(params, X, nu, delta=0.0, epsilon=0.5):
     """Divides the whole gradient by n · nu, not only the sums.
 
-    Told: with every sample safely normal, the ρ entry is wrong.
+    Told: with every sample safely normal, the result's first entry is wrong.
     """
     rho, w = params[0], params[1:]
     s = huber_derivative(rho - X @ w, delta, epsilon)
@@ -214,7 +214,7 @@ def smooth_ocsvm_gradient__wrong_no_minus_one_and_default_huber(
 ):
     """Two mistakes: the rho entry lacks the -1; delta and epsilon are not handed on.
 
-    Told: with every sample safely normal, the ρ entry is zero, and should not be
+    Told: with every sample safely normal, the result's first entry is zero, and should not be
     """
     rho, w = params[0], params[1:]
     slopes = huber_derivative(rho - X @ w)
@@ -222,3 +222,13 @@ def smooth_ocsvm_gradient__wrong_no_minus_one_and_default_huber(
     d_rho = scale * slopes.sum()
     d_w = w - scale * (X.T @ slopes)
     return np.concatenate([[d_rho], d_w])
+
+
+def smooth_ocsvm_gradient__wrong_plus_sign_rho_last(params, X, nu, delta=0.0, epsilon=0.5):
+    """Two: the data term of the w part has the wrong sign, and the rho entry is packed last.
+
+    Told: The result is laid out like params, with ρ first.
+    """
+    rho, w = params[0], params[1:]
+    s = huber_derivative(rho - X @ w, delta, epsilon) / (X.shape[0] * nu)
+    return np.append(w + X.T @ s, s.sum() - 1)
