@@ -30,7 +30,8 @@ def files(
         # Of equal copies, `earlier` takes the one that is written last, and last by name.
         for number, contents in enumerate(each for week in weeks for each in _folders_of(week)):
             for folder in asking:
-                place = posixpath.normpath(posixpath.join(folder, f"../earlier-{number:03}"))
+                # Left unresolved, since modules with shorter paths, their own, are imported first.
+                place = posixpath.join(folder, f"../earlier-{number:03}")
                 around |= {f"{place}/{name}": data for name, data in contents.items()}
     return around
 

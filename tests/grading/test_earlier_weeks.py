@@ -53,8 +53,8 @@ def first_week(root, added):
     return insert(tiny.worked(root, "one"), "setup", own(added), own(TIMES))
 
 
-def second_weeks_points(root, folder, answer=CALLS):
-    save(folder / "week2", tiny.worked(root, "two", answer), "two.ipynb")
+def second_weeks_points(root, folder, answer=CALLS, name="two.ipynb"):
+    save(folder / "week2", tiny.worked(root, "two", answer), name)
     briefing = Briefing(Course.open(root).one("week2").notebooks, limits())
     return points(grade_folder(folder / "week2", briefing, [folder / "week1"])[0].result)
 
@@ -73,3 +73,11 @@ def test_an_old_copy_in_a_folder_does_not_take_the_notebooks_place(root, tmp_pat
     save(tmp_path / "week1", first_week(root, "THREE = 3"), "one.ipynb")
     save(tmp_path / "week1", first_week(root, "THREE = 0"), "old/one.ipynb")
     assert second_weeks_points(root, tmp_path) == 3
+
+
+def test_an_earlier_weeks_module_does_not_hide_this_weeks(root, tmp_path):
+    save(tmp_path / "week1", first_week(root, "THREE = 3"), "one.ipynb")
+    save(tmp_path / "week1", "ONE = 0", "mine.py")
+    save(tmp_path / "week2", "ONE = 1", "hw/lib/mine.py")
+    answer = f"import sys\nsys.path.append('lib')\nfrom mine import ONE\n{CALLS} * ONE"
+    assert second_weeks_points(root, tmp_path, answer, "hw/two.ipynb") == 3
