@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils import explorers, guard, lessons, reference
+from course_utils import explorers, guard, lessons, needs, reference
 from course_utils.authoring import measuring
 from course_utils.authoring.likeness import alike
 from course_utils.checks import recordings
@@ -19,7 +19,6 @@ from course_utils.checks.examine import examine
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Cell, Notebook
 from course_utils.explorers.scene import Scene
-from course_utils.grading.author_code import beside
 
 
 def files(folder: Path, notebooks: Sequence[Notebook]) -> dict[Path, bytes]:
@@ -33,7 +32,7 @@ def files(folder: Path, notebooks: Sequence[Notebook]) -> dict[Path, bytes]:
     home = lessons.SHIPPED if is_shipped else own
     made = {}
     functions = dict(vars(reference))
-    with beside(notebooks[0]):
+    with needs.inside(notebooks[0].folder):
         for notebook in notebooks:
             namespace = solutions(notebook)
             if text := checks(notebook, namespace, home):

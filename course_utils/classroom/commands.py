@@ -12,6 +12,7 @@ from course_utils.grading.standings import Standing
 
 _REASONS = {
     standings.NEW_FILES: "a new submission",
+    standings.NEW_EARLIER: "a new submission for an earlier week",
     standings.NEW_TESTS: "changed tests or points",
     standings.NO_RESULT: "results that were missing",
 }

@@ -1,12 +1,10 @@
 """Run the source notebook's own cells in the judge: its setup, its solutions and its tests."""
 
-import contextlib
-import sys
-from collections.abc import Iterator
 from functools import cache, partial
 from types import CodeType
 from typing import Any
 
+from course_utils import needs
 from course_utils.course.notebook import Notebook, Role
 from course_utils.grading.session import Functions
 
@@ -30,26 +28,7 @@ def solutions(notebook: Notebook) -> Functions:
     answers = cache(partial(namespace, notebook, "answer"))
 
     def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
-        with beside(notebook):
+        with needs.inside(notebook.folder):
             return answers()[name](*args, **kwargs)
 
     return {name: partial(call, name) for name in notebook.exercises}
-
-
-@contextlib.contextmanager
-def beside(notebook: Notebook) -> Iterator[None]:
-    """Let a notebook's cells find the data files and modules that lie beside it."""
-    sys.path.append(str(notebook.folder))
-    try:
-        with contextlib.chdir(notebook.folder):
-            yield
-    finally:
-        sys.path.remove(str(notebook.folder))
-        for name, file in _modules(notebook).items():  # Another week may have one of that name.
-            if getattr(sys.modules.get(name), "__file__", None) == file:
-                del sys.modules[name]
-
-
-@cache
-def _modules(notebook: Notebook) -> dict[str, str]:
-    return {path.stem: str(path) for path in notebook.folder.glob("*.py")}

@@ -116,7 +116,7 @@ def _run(book: Gradebook, course: Course, jobs: list[_Job]) -> Iterator[Step]:
         (
             job.assignment.name,
             job.before.submitted,
-            [each.folder("submitted", job.before.student) for each in job.assignment.before],
+            readers[job.assignment].earlier_weeks(job.before.student),
             job.origins,
             job.assignment.folder("autograded", job.before.student),
         )

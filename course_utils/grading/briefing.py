@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,14 +12,14 @@ import course_utils
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Cell, Notebook
 from course_utils.course.settings import Grader, values
-from course_utils.submissions.reading import Files, files_beside
+from course_utils.submissions.reading import Files, files_beside, fingerprint
 
 if TYPE_CHECKING:  # The judges import this module, and nbgrader is slow to import.
     from course_utils.course.folder import Assignment
 
 _GRADING_CODE = """
-    *.py checks/* course/* grading/* lessons/*.json lessons/*/*.py reference/* sandbox/*
-    submissions/*
+    *.py checks/* course/* earlier/* grading/* lessons/*.json lessons/*/*.py reference/*
+    sandbox/* submissions/*
 """
 
 
@@ -70,6 +71,11 @@ class Briefing:
             limits,
             _code_digest(),
         )
+
+
+def weeks_digest(folders: Sequence[Path], limits: Grader) -> str:
+    """Return a digest of a student's submissions for the earlier assignments."""
+    return digest([fingerprint(folder, limits) for folder in folders if folder.exists()])
 
 
 def points_key(cell: Cell) -> str:

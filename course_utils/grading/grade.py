@@ -15,9 +15,9 @@ from course_utils.course.output import first_of
 from course_utils.course.settings import Grader, values
 from course_utils.grading import surroundings
 from course_utils.grading.author_code import solutions
-from course_utils.grading.briefing import Briefing, digest, points_key
+from course_utils.grading.briefing import Briefing, digest, points_key, weeks_digest
 from course_utils.grading.judge import Judge
-from course_utils.grading.results import NotebookResult
+from course_utils.grading.results import EARLIER_WEEKS, NotebookResult
 from course_utils.grading.session import Session, TooSlow
 from course_utils.sandbox import confinement
 from course_utils.submissions import reading, written
@@ -90,6 +90,9 @@ def grade_folder(folder: Path, briefing: Briefing, before: Sequence[Path] = ()) 
         else:
             best = _best(notebook, works, runnable, briefing)
             best.result.flags += [f"{d} It may hold later work." for d in unsure if ".ipynb " in d]
+        has_lost = not all(verdict.passed for verdict in best.result.verdicts)
+        if has_lost and any(surroundings.uses_earlier(work, found) for work in works):
+            best.result.digests[EARLIER_WEEKS] = weeks_digest(before, briefing.limits)
         others = [work for work in works if work is not best.work]
         _add_written(best, notebook, [best.work, *others], found, briefing.limits)
         graded.append(best)

@@ -5,11 +5,11 @@ import io
 import warnings
 from dataclasses import dataclass, replace
 
-from course_utils import guard
+from course_utils import guard, needs
 from course_utils.course.errors import CourseError
 from course_utils.course.notebook import Cell, Notebook
 from course_utils.grading import failures
-from course_utils.grading.author_code import beside, compiled, namespace, solutions
+from course_utils.grading.author_code import compiled, namespace, solutions
 from course_utils.grading.results import Verdict
 from course_utils.grading.session import Functions, Session, cause
 from course_utils.sandbox.process import TimedOut
@@ -62,7 +62,7 @@ class Judge:
             with (
                 contextlib.redirect_stdout(io.StringIO()),
                 warnings.catch_warnings(action="ignore"),
-                beside(self._notebook),
+                needs.inside(self._notebook.folder),
             ):
                 self._setup = namespace(self._notebook)
                 return {name: self._judge(name) for name in self._notebook.exercises}

@@ -11,6 +11,8 @@ from course_utils.course.output import save
 FILE_NAME = "result.json"
 PICTURES = "pictures.json"
 FORMAT = 2
+# Among a notebook's digests, that of the student's earlier weeks, if it lost points and uses them.
+EARLIER_WEEKS = "earlier weeks"
 
 
 @dataclass(frozen=True)

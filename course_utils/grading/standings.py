@@ -10,15 +10,16 @@ from course_utils.course.errors import CourseError
 from course_utils.course.folder import Assignment, Course
 from course_utils.course.notebook import Notebook
 from course_utils.grading import gradebook, lateness, registration
-from course_utils.grading.briefing import Briefing
+from course_utils.grading.briefing import Briefing, weeks_digest
 from course_utils.grading.gradebook import Recorded
 from course_utils.grading.lateness import Lateness
-from course_utils.grading.results import NotebookResult, Result
+from course_utils.grading.results import EARLIER_WEEKS, NotebookResult, Result
 from course_utils.submissions import reading
 from course_utils.submissions.identity import identity_in
 
 NOT_GRADED = "Not graded yet."
 NEW_FILES = "The submission has changed since it was graded."
+NEW_EARLIER = "It uses the student's earlier weeks, which have changed since it was graded."
 NEW_TESTS = "The tests or points have changed since it was graded."
 NO_RESULT = "Its results under autograded/ are missing, or do not match the gradebook."
 
@@ -116,6 +117,9 @@ class Reader:
             and (folder := course.folder("submitted", student, row.origin)).exists()
         }
 
+    def earlier_weeks(self, student: str) -> list[Path]:
+        return [each.folder("submitted", student) for each in self.assignment.before]
+
     def fingerprint(self, student: str, like: Result | None = None) -> str:
         folder = self.assignment.folder("submitted", student)
         return reading.fingerprint(folder, self.briefing.limits, bool(like and like.format == 1))
@@ -199,6 +203,10 @@ class Reader:
         if has_files and result and result.submission != self.fingerprint(student, result):
             return NEW_FILES
         found = {each.name: each for each in result.notebooks} if result else {}
+        for used in {each.digests.get(EARLIER_WEEKS) for each in found.values()} - {None}:
+            now = weeks_digest(self.earlier_weeks(student), self.briefing.limits)
+            if has_files and used != now:
+                return NEW_EARLIER
         for notebook in self.assignment.notebooks:
             row, its = recorded.notebooks.get(notebook.name), found.get(notebook.name)
             if not row or (result and not its):

@@ -25,12 +25,12 @@ def files(
     around |= {name: _without_solver(name, data) for name, data in found.files.items()}
 
     # Their earlier weeks go into folders beside the notebook's, where `earlier` looks.
-    if asking := {posixpath.dirname(work.file) for work in works if _uses_earlier(work, found)}:
+    if asking := {posixpath.dirname(work.file) for work in works if uses_earlier(work, found)}:
         weeks = [reading.read(path, briefing.limits, {}) for path in before]
         # Of equal copies, `earlier` takes the one that is written last, and last by name.
         for number, contents in enumerate(each for week in weeks for each in _folders_of(week)):
             for folder in asking:
-                # Left unresolved, since modules with shorter paths, their own, are imported first.
+                # Left unresolved: the dots tell these modules from this week's.
                 place = posixpath.join(folder, f"../earlier-{number:03}")
                 around |= {f"{place}/{name}": data for name, data in contents.items()}
     return around
@@ -51,7 +51,7 @@ def _without_solver(name: str, data: bytes) -> bytes:
     return f"raise ImportError('It {BORROWED}')".encode() if borrowed else data
 
 
-def _uses_earlier(work: Work, found: Submission) -> bool:
+def uses_earlier(work: Work, found: Submission) -> bool:
     """Say whether their own cells do, or a file that these may import or `%run`."""
     code = [cell.source for cell in work.cells if cell.is_code]
     helpers = [name for name in found.unread if name.endswith((".py", ".ipynb"))]

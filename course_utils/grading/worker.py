@@ -58,7 +58,7 @@ def grade(
     for folder in dict.fromkeys(origins.values()):
         graded = [
             there if origins.get(here.result.name) == folder and not here.work.answers else here
-            for here, there in zip(graded, grade_folder(folder, briefing), strict=True)
+            for here, there in zip(graded, grade_folder(folder, briefing, before), strict=True)
         ]
     autograded.mkdir(parents=True, exist_ok=True)
     for notebook, each in zip(briefing.notebooks, graded, strict=True):

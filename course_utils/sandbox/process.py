@@ -50,7 +50,8 @@ def _lay_out(root: Path, files: Mapping[str, bytes], notebook: str) -> list[str]
         if not name.endswith("/"):  # An empty folder.
             (root / name).write_bytes(content)
     # Two uploads may have put a notebook and its module into different folders.
-    modules = sorted((name for name in files if name.endswith(".py")), key=lambda n: n.count("/"))
+    modules = [name for name in files if name.endswith(".py")]
+    modules.sort(key=lambda name: ("../" in name, name.count("/")))  # Earlier weeks' come last.
     return list(dict.fromkeys(str((root / name).parent) for name in [notebook, *modules]))
 
 

@@ -2,9 +2,10 @@
 
 import pytest
 import tiny
-from coursework import insert, limits, own, points, save
+from coursework import insert, limits, needs_confinement, own, points, save
 
 from course_utils.course.folder import Course
+from course_utils.grading import standings
 from course_utils.grading.briefing import Briefing
 from course_utils.grading.grade import grade_folder
 
@@ -81,3 +82,17 @@ def test_an_earlier_weeks_module_does_not_hide_this_weeks(root, tmp_path):
     save(tmp_path / "week2", "ONE = 1", "hw/lib/mine.py")
     answer = f"import sys\nsys.path.append('lib')\nfrom mine import ONE\n{CALLS} * ONE"
     assert second_weeks_points(root, tmp_path, answer, "hw/two.ipynb") == 3
+
+
+@needs_confinement
+def test_a_week_is_graded_again_once_its_helper_arrives(tmp_path, optcourse, monkeypatch):
+    monkeypatch.chdir(root := tiny.course(tmp_path, week1=["one"], week2=["two"]))
+    tiny.hand_in(root, "a", "week2", "two", CALLS)
+    tiny.hand_in(root, "b", "week2", "two", "def triple(x):\n    return x")
+    optcourse("grade")
+    for student in "ab":
+        save(root / "submitted" / student / "week1", first_week(root, "THREE = 3"), "one.ipynb")
+    week = Course.open(root).one("week2")
+    assert [each.total for each in standings.read(week)] == [None, 0]
+    assert "a: 0 → 3, after a new submission for an earlier week" in optcourse("grade")
+    assert [each.total for each in standings.read(week)] == [3, 0]
