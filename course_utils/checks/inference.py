@@ -93,9 +93,10 @@ def _match(alike: list[Mistake], how: str) -> str:
     if how and (len(clauses) > 1 or likeliest == Likelihood.REMOTE or is_repeat):
         return ""
     which = "this mistake" if len(clauses) == 1 else "any one of these mistakes"
-    return f"results on the calls tried match {which}: {'; '.join(clauses)}."
+    return f"results on the calls tried match {which}: {'; '.join(clauses)}. {_OTHERS}"
 
 
+_OTHERS = "Another mistake may give the same results."
 _INTEGERS = (
     "the result holds integers, so its fractions are cut off. An array made from integers keeps "
     "that type, and np.vectorize takes the type of its first result: write 0.0, not 0."

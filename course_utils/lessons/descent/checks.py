@@ -51,6 +51,11 @@ def _logistic(name: str, returns: Function, of: str, penalty_ask: str, loss_ask:
         ),
         Probe(f"{of}the loss term, which is all that is left at lam = 0,", loss, loss_ask, factors),
         Probe(
+            "for margins between 5 and 20, where each sample adds very little, the result",
+            lambda f: f(np.ones(1), np.array([[6.0], [11.0], [16.0]]), np.ones(3), 0.0),
+            "It must be accurate there too, so a cut-off or an approximation shows.",
+        ),
+        Probe(
             "for margins in the thousands, the result",
             lambda f: np.append(loss(f, 400), loss(f, 3000)),
             "It must stay accurate for huge margins of both signs, although exp overflows "

@@ -55,18 +55,23 @@ def _arguments(f: Function) -> str | None:
     return None
 
 
+def _long_run(f: Function) -> str | None:
+    c = np.geomspace(1, 1e4, 12)  # So narrow a bowl takes about 150 steps.
+    fun, grad = formula("lambda x: c @ x**2 / 2", c=c), formula("lambda x: c * x", c=c)
+    if str(f(fun, np.ones(12), grad).message).startswith("STOP"):
+        return (
+            "a limit on the steps or the evaluations ends the run early. Leave the other options "
+            "at their defaults."
+        )
+    return None
+
+
 def _tolerances(f: Function) -> str | None:
     grad = formula("lambda x: 4 * x**3 / 200**4")
     # On so flat a bowl gtol ends the run, and each step about halves the gradient.
-    # One run is long, to show a limit on the steps. Finite differences make the other dear.
     for where, x0, extra in [("with grad", 200 * START, [grad]), ("without grad", _NEAR, [])]:
         result = f(formula("lambda x: np.sum((x / 200) ** 4)"), x0, *extra)
         size = np.abs(grad(result.x)).max()
-        if str(result.message).startswith("STOP"):
-            return (
-                "a limit on the steps or the evaluations ends the run early. Leave the other "
-                "options at their defaults."
-            )
         if "REDUCTION" in str(result.message) and size > 1e-6:
             break
         if not 2e-7 < size < 1.1e-6:
@@ -104,7 +109,7 @@ EXERCISES = [
     Exercise(
         "minimize_lbfgs",
         _result,
-        [rule(_arguments), rule(_tolerances)],
+        [rule(_arguments), rule(_long_run), rule(_tolerances)],
         examples="""
         >>> fun, grad = lambda x: np.sum((x - 1) ** 2), lambda x: 2 * (x - 1)
         >>> minimize_lbfgs(fun, np.array([3.0, -2.0]), grad).x  # tolerance 1e-4

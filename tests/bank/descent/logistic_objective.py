@@ -218,3 +218,18 @@ def logistic_objective__wrong_minus_in_the_log(w, X, y, lam):
     Told: on ordinary input, the result is NaN
     """
     return lam / 2 * (w @ w) + np.log(1 - np.exp(-y * (X @ w))).sum()
+
+
+def logistic_objective__wrong_cutoff_at_ten(w, X, y, lam):
+    """Uses the asymptotes -m and 0 as soon as |m| > 10, which is off by up to 4.5e-5 a sample.
+
+    Told: for margins between 5 and 20
+    """
+    total = 0.0
+    for i in range(len(y)):
+        m = y[i] * np.dot(w, X[i])
+        if m < -10:
+            total += -m
+        elif m <= 10:
+            total += np.log(1 + np.exp(-m))
+    return lam / 2 * np.dot(w, w) + total

@@ -213,3 +213,12 @@ def minimize_lbfgs__wrong_tighter_ftol(fun, x0, grad=None):
     Told: as with an ftol below its default
     """
     return minimize(fun, x0, method="L-BFGS-B", jac=grad, options={"gtol": 1e-6, "ftol": 1e-15})
+
+
+def minimize_lbfgs__wrong_maxiter_hundred(fun, x0, grad=None):
+    """Also sets maxiter to 100, which cuts off long runs.
+
+    Told: a limit on the steps or the evaluations ends the run early.
+    """
+    opts = {"gtol": 1e-6, "maxiter": 100}
+    return minimize(fun, x0, jac=grad, method="L-BFGS-B", options=opts)
