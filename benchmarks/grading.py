@@ -1,22 +1,29 @@
 """Whole grading commands against stock nbgrader, and how they scale.
 
-    python benchmarks/grading.py [stock] [experiments] [scale] [realistic]
+    python benchmarks/grading.py [stock] [bare] [experiments] [scale] [realistic]
 
 Stock nbgrader gets the same submissions without their experiments and explorers, so that both run
 the same cells: the setup, the answers and the tests.
 """
 
+import io
 import json
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+import warnings
+from contextlib import redirect_stdout, suppress
+from itertools import product
 from pathlib import Path
 
 import psutil
 from classes import canvas_download, hand_in
-from coursework import book, command, new_course, run, submitted
+from coursework import NOTEBOOKS, book, cell, command, new_course, run, submitted
+from threadpoolctl import threadpool_limits
+
+from course_utils import guard
+from course_utils.grading.author_code import compiled, namespace
 
 STOCK_STUDENTS = 10
 
@@ -71,6 +78,24 @@ def scores(root: Path) -> dict[str, float]:
         return {s.student_id: s.code_score for s in submissions}
 
 
+def bare(root: Path) -> float:
+    """Return the CPU seconds of one student's test cells alone, in the process of their answers."""
+    folders, spent = list(root.glob("submitted/*/*")), 0.0
+    guard.timed = False
+    with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        for folder, notebook in product(folders, NOTEBOOKS):
+            names = namespace(notebook)
+            stored = json.loads((folder / f"{notebook.name}.ipynb").read_bytes())
+            for exercise in notebook.exercises:
+                exec("".join(cell(stored, exercise)["source"]), names)
+            with threadpool_limits(1):
+                began = time.process_time()
+                for test in notebook.having("test"):
+                    exec(compiled(test.source), names)
+                spent += time.process_time() - began
+    return spent / len(folders)
+
+
 def row(root: Path, label: str, line: str, baseline: float = 0.0) -> float:
     """Time one command, print its row, and return its notebooks a second."""
     seconds, megabytes = timed(root, *line.split())
@@ -83,7 +108,7 @@ def row(root: Path, label: str, line: str, baseline: float = 0.0) -> float:
 
 
 def main() -> None:
-    parts = sys.argv[1:] or ["stock", "experiments", "scale", "realistic"]
+    parts = sys.argv[1:] or ["stock", "bare", "experiments", "scale", "realistic"]
     autograde, feedback = (
         f"nbgrader {verb} optimization" for verb in ("autograde", "generate_feedback")
     )
@@ -104,6 +129,10 @@ def main() -> None:
             )
         quick = "optcourse grade --no-feedback"
         row(course(folder / "plain", 100), "", quick, grading)
+        if "bare" in parts:
+            verdict += (
+                f"\nTests alone: {1000 * bare(folder / 'plain'):.0f} ms of CPU a student."
+            )
         if "experiments" in parts:
             row(course(folder / "experiments", 100, True), "with experiments:", quick, grading)
         if "scale" in parts:

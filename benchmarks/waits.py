@@ -58,10 +58,21 @@ def notebooks(folder: Path) -> None:
         print(f"| {path.stem} | {' | '.join(f'{figure:.2f}' for figure in figures)} |", flush=True)
 
 
-def timed(where: Path, line: str, remark: str = "") -> None:
+def seconds_of(where: Path, line: str) -> float:
     began = time.perf_counter()
     run(where, "optcourse", *line.split())
-    print(f"| `{line}` {remark} | {time.perf_counter() - began:.1f} |", flush=True)
+    return time.perf_counter() - began
+
+
+def timed(where: Path, line: str, remark: str = "") -> None:
+    print(f"| `{line}` {remark} | {seconds_of(where, line):.1f} |", flush=True)
+
+
+def side_by_side(where: Path, *lines: str) -> None:
+    """Time commands that change nothing in turns, and print their medians."""
+    rounds = [[seconds_of(where, line) for line in lines] for _ in range(RUNS)]
+    for line, seconds in zip(lines, zip(*rounds, strict=True), strict=True):
+        print(f"| `{line}` with nothing new | {statistics.median(seconds):.1f} |", flush=True)
 
 
 def alone(folder: Path) -> None:
@@ -84,10 +95,11 @@ def semester(folder: Path, students: int) -> None:
     timed(root, "grade --no-feedback", "for seven weeks")
     timed(root, f"import {last.name}.zip")
     timed(root, f"grade --assignment {last.name}", "with feedback")
-    timed(root, "grade --no-feedback", "with nothing new in eight weeks")
-    timed(root, "export -o semester.csv", "for eight weeks")
-    for line in ["grade", "export -o week.csv", "feedback -o feedback.zip", "report", "copies"]:
-        timed(root, f"{line} --assignment {last.name}")
+    only = f"--assignment {last.name}"
+    side_by_side(root, "grade --no-feedback", "export -o semester.csv")
+    side_by_side(root, f"grade {only}", f"grade --no-feedback {only}", f"export -o week.csv {only}")
+    for line in ["feedback -o feedback.zip", "report", "copies"]:
+        timed(root, f"{line} {only}")
 
 
 if __name__ == "__main__":
