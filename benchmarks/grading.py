@@ -130,9 +130,7 @@ def main() -> None:
         quick = "optcourse grade --no-feedback"
         row(course(folder / "plain", 100), "", quick, grading)
         if "bare" in parts:
-            verdict += (
-                f"\nTests alone: {1000 * bare(folder / 'plain'):.0f} ms of CPU a student."
-            )
+            verdict += f"\nTests alone: {1000 * bare(folder / 'plain'):.0f} ms of CPU a student."
         if "experiments" in parts:
             row(course(folder / "experiments", 100, True), "with experiments:", quick, grading)
         if "scale" in parts:

@@ -54,9 +54,8 @@ def load(name: str) -> Callable[..., Any]:
     if answer is None:
         home = checks.home(name)
         where = f"{home[0]}.ipynb" if home else "its own notebook"
-        raise guard.NotStarted(
-            name, f"{waiting}: finish it in {where}, and save that in this folder or one beside it."
-        )
+        then = "save that in this folder or one beside it" if guard.timed else "hand that in"
+        raise guard.NotStarted(name, f"{waiting}: finish it in {where}, and {then}.")
     if answer.fault:
         raise guard.NotStarted(name, f"{waiting}: {answer.fault}")
     if guard.timed and not isinstance(sys.stdout, io.StringIO):  # Not in the grader or a check.

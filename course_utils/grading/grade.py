@@ -175,7 +175,7 @@ def _judged(notebook: Notebook, work: Work, found: Submission, briefing: Briefin
         fails = any(not v.passed for v in judgement.verdicts if v.cell == f"{name}-check")
         if name in work.ticked and fails and not judgement.denials:
             result.denials.append(
-                f"{name} was saved with a tick, but fails its check when the notebook is run anew."
+                f"{name} was saved with a tick, but fails the present check in a new run."
             )
         graded.details |= judgement.details
         if judgement.answer:

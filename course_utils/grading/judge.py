@@ -123,11 +123,13 @@ class Judge:
         answer = self._script.definition(exercise, state)
         return Trial(state, lent, answer, failed, borrowed, list(dict.fromkeys(denials)), points)
 
-    def _test(self, cell: Cell, state: State, lent: Functions) -> BaseException | None:
+    def _test(
+        self, cell: Cell, state: State, lent: Functions, share: float = 1.0
+    ) -> BaseException | None:
         """Run one test cell, and return why it failed."""
         session = self._session
         try:
-            session.begin(cell.exercise, state, lent)
+            session.begin(cell.exercise, state, lent, share)
             answers = {name: session.proxy(name) for name in self._notebook.exercises}
             exec(compiled(cell.source), self._setup | answers)
         except Broken as error:
@@ -154,26 +156,33 @@ class Judge:
             return verdict
         if isinstance(failure, Broken):
             message = f"{cell.exercise} {cause(failure)}."
-            return replace(verdict, message=message, mistake=message)
+            if isinstance(failure, TimedOut) and not cell.is_hidden:
+                # A hidden test hung first. The check stops most endless loops early, and says why.
+                again = self._check_again(cell, trial, share=0.25)
+                if again and not isinstance(again, Broken):
+                    message = self._diagnosis(cell, trial, again)
+            return replace(verdict, message=message, mistake=failures.mistake(message))
         if not trial.answer and failures.is_stub(failure):
             return replace(verdict, message="Not answered.")
         if cell.is_hidden:
             return replace(verdict, message=failures.without_values(failure))
-        if not (message := self._diagnosis(cell, trial)):
+        if not (again := self._check_again(cell, trial)):
             return replace(verdict, passed=True)  # As in a kernel, where no hidden test came first.
+        message = self._diagnosis(cell, trial, again)
         return replace(verdict, message=message, mistake=failures.mistake(message))
 
-    def _diagnosis(self, cell: Cell, trial: Trial) -> str:
-        """Run the check again. The student reads this, so its process saw nothing hidden."""
-        session, name = self._session, cell.exercise
+    def _check_again(self, cell: Cell, trial: Trial, share: float = 1.0) -> BaseException | None:
+        """Run the check in a process that saw nothing hidden: the student reads why it fails."""
+        session = self._session
         session.close()
         session.echo = True
         try:
-            failure = self._test(cell, trial.state, trial.lent)
+            return self._test(cell, trial.state, trial.lent, share)
         finally:
             session.echo = False
             session.close()  # Whatever it did to the process must not cost the next answer.
-        if failure is None:
-            return ""
+
+    def _diagnosis(self, cell: Cell, trial: Trial, failure: BaseException) -> str:
+        session, name = self._session, cell.exercise
         binding = [p for p in trial.state.needed if name in self._script.statements[p].binds]
         return failures.diagnosis(name, failure, session.errors.get(max(binding, default=-1)))

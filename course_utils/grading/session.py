@@ -54,12 +54,12 @@ class Session:
         self._signatures: dict[str, inspect.Signature | None] = {}
         self._spent = 0.0
 
-    def begin(self, exercise: str, state: State, lent: Functions) -> None:
-        """Get ready for one test. Calls of the names in `lent` will go to those functions."""
+    def begin(self, exercise: str, state: State, lent: Functions, share: float) -> None:
+        """Get ready for a test with this share of the time. Calls of `lent` go to the judge."""
         sandbox = self._reach(state)
         self.borrowed = set()
         sandbox.offered = self._earlier | {n: partial(self._borrow, n, f) for n, f in lent.items()}
-        sandbox.allow(self._limits.seconds)
+        sandbox.allow(share * self._limits.seconds)
         self._lend(sandbox, list(lent))
         if exercise not in self._signatures:
             self._signatures[exercise] = _signature(sandbox.call("#describe", exercise))

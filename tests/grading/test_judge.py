@@ -83,8 +83,17 @@ def test_the_structured_solver_cannot_be_borrowed(tmp_path):
 def test_an_endless_loop_is_waited_for_once(tmp_path, timeouts):
     endless = "def armijo_step(fun, x, g, alpha, gamma):\n    while True:\n        fun(x)"
     result = grade(tmp_path, solved(NOTEBOOKS[0], armijo_step=endless), NOTEBOOKS[0], QUICK).result
-    assert len(timeouts) == 1
+    assert sum("0.7 s" in text for text in timeouts) == 1
     assert points(result, "armijo_step") == 0 and points(result) == 16 - worth("armijo_step")
+
+
+def test_an_endless_loop_gets_the_checks_diagnosis(tmp_path):
+    endless = "def armijo_step(fun, x, g, alpha, gamma):\n    while True:\n        fun(x)"
+    stored = solved(NOTEBOOKS[0], armijo_step=endless)
+    result = grade(tmp_path, stored, NOTEBOOKS[0], limits(seconds=2)).result
+    told = {verdict.cell: verdict.message for verdict in result.verdicts}
+    assert "keeps calling fun at the same points" in told["armijo_step-check"]
+    assert points(result, "armijo_step") == 0 and "still running" in told["armijo_step-hidden"]
 
 
 def test_experiments_do_not_run_beside_right_answers(tmp_path, timeouts):
