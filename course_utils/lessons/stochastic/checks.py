@@ -99,8 +99,8 @@ EXERCISES = [
             Probe(
                 "for one sample far below the threshold, the ρ entry of the loss term",
                 lambda f: _loss_term(_SHORT, _ROW, 1.0)(f)[0],
-                "What is the slope of ℓ there, and the derivative of its argument by ρ? "
-                "The batch stands in for all n samples, however many they are.",
+                "It is the slope of ℓ there, times the derivative of its argument by ρ, divided "
+                "by ν and by the number of rows in the batch, which is 1 here.",
             ),
             Probe(
                 "for one sample far below the threshold, the w part of the loss term",

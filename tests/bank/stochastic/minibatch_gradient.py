@@ -32,7 +32,7 @@ def minibatch_gradient__wrong_sum(params, batch, nu, epsilon):
 def minibatch_gradient__wrong_fixed_n(params, batch, nu, epsilon):
     """Divides by the size of the whole data set.
 
-    Told: stands in for all n samples
+    Told: divided by ν and by the number of rows in the batch
     """
     rho, w = params[0], params[1:]
     t = rho - batch @ w
